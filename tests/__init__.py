@@ -1,0 +1,1 @@
+"""The tests. As a package, this folder comes before any `tests` that a library installs."""

@@ -1,0 +1,76 @@
+"""What a release shows to its users, as lines of text. It runs on every release."""
+
+import inspect
+import json
+import re
+from importlib import import_module
+
+import mini_ml
+import mini_ml.course
+import mini_ml.plain
+
+
+def _call(item):
+    """Its arguments and their defaults, without annotations."""
+    try:
+        parameters = inspect.signature(item).parameters.values()
+    except (TypeError, ValueError):
+        return ""
+    return str(inspect.Signature([p.replace(annotation=p.empty) for p in parameters]))
+
+
+def names():
+    """Each documented name and each public member of a class, with its arguments."""
+    found = {}
+    for package in (mini_ml, mini_ml.course, mini_ml.plain, mini_ml.datasets):
+        own = [k for k, v in vars(package).items() if k[0] != "_" and callable(v)]
+        for name in getattr(package, "__all__", own):
+            item = getattr(package, name)
+            if not getattr(item, "__module__", "").startswith("mini_ml"):
+                continue
+            found[f"{package.__name__}.{name}"] = _call(item)
+            members = dir(item) if inspect.isclass(item) else []
+            inherited = {*dir(Exception), *dir(tuple)}
+            for member in (m for m in members if m[0] != "_" and m not in inherited):
+                found[f"{package.__name__}.{name}.{member}"] = _call(getattr(item, member, None))
+            home = ".".join(item.__module__.split(".")[: 2 + (package is mini_ml.plain)])
+            if package in (mini_ml, mini_ml.plain) and "._" not in home:  # as listings name it
+                assert getattr(import_module(home), name) is item
+                found[f"{home}.{name}"] = ""
+    return found
+
+
+def addresses(site):
+    """For each page of a built site, its anchors."""
+    found = {}
+    for path in sorted(site.glob("book/**/*.html")):
+        article = path.read_text("utf-8").partition('<article class="bd-article"')[2]
+        ids = re.findall(r'<(?:section|span|div|dt|a) [^<>]*?\bid="(.+?)"', article)
+        own = [name for name in ids if not re.fullmatch(r"id\d+|pst-.*", name)]
+        found[path.relative_to(site).as_posix()] = own
+    return found
+
+
+def exercises(site):
+    """For each id of a saved answer, its page and the expression that is marked."""
+    found = {}
+    for path in sorted(site.glob("book/**/*.html")):
+        for data in re.findall(r'>(\{"id": .*?)</script>', path.read_text("utf-8")):
+            if (cell := json.loads(data))["marked"]:
+                answer = re.search(r'check_answer\(\s*".*?",(.*)\)', cell["source"], re.S)[1]
+                found[cell["id"]] = [path.stem, "".join(answer.split())]
+    return found
+
+
+def playground(site):
+    """The words of a link to the playground: the sets, and each model's settings and values."""
+    catalogue = json.loads((site / "_static/page/playground.json").read_text("utf-8"))
+    found = {"points": list(catalogue["sets"])}
+    for name, model in catalogue["models"].items():
+        found[name] = [f"{s['name']}={value}" for s in model["settings"] for value in s["values"]]
+        found[name] += [f"default-{s['name']}={s['default']}" for s in model["settings"]]
+        found[name] += [f"my-{name}"] * bool(model["lab"])
+    return found
+
+
+OF_THE_SITE = [addresses, exercises, playground]
