@@ -1,60 +1,75 @@
 # Each target is one plain command. Without make, install the project and type that command.
 PYTHON ?= python3
 PORT ?= 8000
-NOTEBOOKS ?= $(wildcard book/*.ipynb book/labs/*.ipynb)
 INSTALLED := .venv/installed
 NODE := .venv/node-installed
+MODULES := book/_runtime/node_modules
 RUN := PATH="$(CURDIR)/.venv/bin:$$PATH"
 # A process for each core, and one thread in each, so that NumPy's threads do not compete.
-PYTEST := OMP_NUM_THREADS=1 pytest --numprocesses=auto --maxprocesses=8
+PYTEST := $(RUN) OMP_NUM_THREADS=1 pytest --numprocesses=auto --maxprocesses=8
 
-.PHONY: book test lab serve runtime preview lint test-slow test-site bench bench-site refresh
+.PHONY: book serve lab preview runtime refresh install lint check test test-site test-package
+.PHONY: test-all test-mutants test-experiments test-browsers bench bench-site
+.NOTPARALLEL:
 
 book: $(INSTALLED)
 	$(RUN) jupyter-book build . --all --warningiserror --nitpick --keep-going
 
-# The cells of a notebook share a kernel, so each file goes to one process.
-test: $(INSTALLED)
-	$(RUN) $(PYTEST) --dist=loadfile
+serve: $(NODE)
+	$(RUN) python -m book._runtime.serve --port $(PORT)
 
 lab: $(INSTALLED)
 	$(RUN) jupyter lab book
 
-# Python for the page, put into _build/html. It is fetched once, and again when a pin changes.
-runtime: $(NODE)
-	$(RUN) python -m runtime
-
-# Builds the pages that changed, from the notebooks' stored outputs.
 preview: $(INSTALLED)
 	$(RUN) python book/_ext/book_preview.py
 
-serve: runtime preview
-	@echo "The book is at http://localhost:$(PORT). Press Ctrl+C to stop."
-	$(RUN) python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
+runtime: $(NODE)
+	$(RUN) python -m book._runtime.fetch
 
-lint: node_modules/installed
+refresh: $(INSTALLED)
+	$(RUN) python -m mini_ml_book.refresh $(NOTEBOOKS)
+
+lint: $(MODULES)/installed
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
-	$(RUN) npx --no eslint .
+	$(RUN) lint-imports --no-logo
+	$(RUN) node $(MODULES)/eslint/bin/eslint.js --config book/_runtime/eslint.config.js .
 
-test-slow: $(INSTALLED)
-	$(RUN) $(PYTEST) --dist=worksteal tests/slow
+# The cells of a notebook share a kernel, so in these two each file goes to one process.
+check: $(INSTALLED)
+	$(PYTEST) --dist=loadfile --chapter="$(CHAPTER)" book tests/book
 
-# Tests the site that `make book` built.
-test-site: runtime node_modules/installed
-	$(RUN) pytest tests/site
+test: $(INSTALLED)
+	$(PYTEST) --dist=loadfile
+
+test-site: preview runtime $(MODULES)/installed
+	$(PYTEST) --dist=worksteal tests/site
+
+test-package:
+	PYTHON=$(PYTHON) .ci/check-package
+
+# It ends with the executed build, so that _build/html is then the site to publish.
+test-all: lint test test-site test-package test-mutants test-experiments test-browsers book
+
+test-mutants: $(INSTALLED)
+	$(PYTEST) --dist=worksteal -m deep tests/book
+
+test-experiments: $(INSTALLED)
+	$(PYTEST) --dist=worksteal tests/deep
+
+test-browsers: preview runtime $(MODULES)/installed
+	$(PYTEST) --dist=worksteal -m deep tests/site
 
 bench: $(INSTALLED)
-	$(RUN) python -m benchmarks
+	$(RUN) python -m tests.benchmarks
 
-# Measures the site that `make book` built.
-bench-site: runtime node_modules/installed
-	$(RUN) python -m benchmarks.pages
-	$(RUN) python -m benchmarks.first_verdict
+bench-site: preview runtime $(MODULES)/installed
+	$(RUN) python -m tests.benchmarks.pages
+	$(RUN) python -m tests.benchmarks.first_verdict
 
-refresh: $(INSTALLED)
-	$(RUN) jupyter nbconvert --execute --inplace --coalesce-streams --ExecutePreprocessor.record_timing=False $(NOTEBOOKS)
+install: $(MODULES)/installed
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -65,6 +80,6 @@ $(NODE): $(INSTALLED)
 	.venv/bin/python -m pip install --quiet --editable ".[runtime]"
 	touch $@
 
-node_modules/installed: package.json $(NODE)
-	$(RUN) npm install
+$(MODULES)/installed: book/_runtime/package.json $(NODE)
+	$(RUN) npm install --prefix book/_runtime
 	touch $@

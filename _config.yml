@@ -2,7 +2,7 @@ title: Classification, Derived and Checked
 author: The mini_ml contributors
 copyright: "2026"
 only_build_toc_files: true
-exclude_patterns: [".*", "**/.*", _build, build, node_modules, runtime]  # only_build_toc_files overlooks hidden folders
+exclude_patterns: [".*", "**/.*", _build, build, book/_runtime]  # only_build_toc_files overlooks hidden folders
 
 execute:
   execute_notebooks: force

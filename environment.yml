@@ -17,12 +17,15 @@ dependencies:
   - jupyter-book>=1.0.4,<2
   - jupyterlab>=4.2,<5
   - myst-nb>=1.3,<2
+  - nbclient>=0.10
+  - nbformat>=5.10
   - nodejs>=22.13,<25
   - hypothesis>=6.100
+  - import-linter>=2.6
   - mypy>=1.15
   - nbval>=0.11,<0.12
   - psutil>=5.9
-  - pytest>=8
+  - pytest>=8.4
   - pytest-xdist>=3.5
   - pyyaml>=6
   - ruff>=0.12

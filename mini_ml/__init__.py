@@ -1,7 +1,8 @@
 """Classification in readable NumPy. Every formula here is derived and checked in the book."""
 
-from mini_ml import _release, datasets  # noqa: F401
+from mini_ml import datasets
 from mini_ml._base import ConvergenceWarning, NotFittedError
+from mini_ml._pickles import load
 from mini_ml.bayes import KernelDensityClassifier, bayes_decision, posterior
 from mini_ml.calibration import CalibratedClassifierCV, brier_score_loss, calibration_curve
 from mini_ml.discriminant import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
@@ -55,7 +56,7 @@ from mini_ml.optimize import (
 from mini_ml.svm import SVC, Perceptron
 from mini_ml.tree import DecisionTreeClassifier, DecisionTreeRegressor, ID3Classifier
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "AdaBoostClassifier",
@@ -107,6 +108,7 @@ __all__ = [
     "information_gain",
     "kl_divergence",
     "lbfgs",
+    "load",
     "log_loss",
     "log_softmax",
     "logit",

@@ -42,7 +42,7 @@ def is_classifier(estimator: Any) -> bool:
 
 
 class IfLearnerHas:
-    """Marks a method that exists only if the learner has its namesake, so ``hasattr`` can tell."""
+    """Marks a method that exists only if the learner has it too, so ``hasattr`` can tell."""
 
     def __init__(self, method: Callable[..., Any]) -> None:
         self.method = method

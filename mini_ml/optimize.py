@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mini_ml._numerics.steps import Objective, State, line_search, newton_direction, stretch
+from mini_ml._steps import Objective, State, line_search, newton_direction, stretch
 from mini_ml._validation import Floats, Seed, as_floats, as_generator, check_number
 
 

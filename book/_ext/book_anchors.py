@@ -14,7 +14,7 @@ from sphinx.transforms import SphinxTransform
 ANCHOR = r'<a id="([\w-]+)"></a>'
 
 
-class _WrittenAnchors(SphinxTransform):
+class _ExplicitAnchors(SphinxTransform):
     default_priority = 200  # before MyST resolves links
 
     def apply(self, **kwargs: Any) -> None:
@@ -37,5 +37,5 @@ class _WrittenAnchors(SphinxTransform):
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    app.add_transform(_WrittenAnchors)
+    app.add_transform(_ExplicitAnchors)
     return {"parallel_read_safe": True}

@@ -1,12 +1,12 @@
-"""Write the API page: an autodoc entry for each public name, with its chapter and its namesake."""
+"""Write the API page: an autodoc entry for each public name, beside scikit-learn's."""
 
 import inspect
 from collections.abc import Iterator
 from itertools import groupby
 from types import ModuleType
 
-from book_namesakes import differences
 from book_notebooks import taught
+from book_sklearn import differences
 
 import mini_ml
 import mini_ml.course
@@ -30,26 +30,26 @@ def _entry(package: ModuleType, name: str) -> Iterator[str]:
         yield differences(name, item)
 
 
-def _offered(package: ModuleType) -> list[str]:
+def _public(package: ModuleType) -> list[str]:
     return [
         name
         for name, item in inspect.getmembers(package, callable)
-        if name[0] != "_" and item.__module__.startswith(package.__name__)
+        if name[0] != "_" and item.__module__.startswith("mini_ml")
     ]
 
 
 def _home(name: str) -> str:
     module = getattr(mini_ml, name).__module__.split(".")[1]
-    return "warnings and errors" if module.startswith("_") else module
+    return {"_base": "warnings and errors", "_pickles": "stored models"}.get(module, module)
 
 
 def api() -> str:
     """Every public name, by module."""
     parts = []
-    for home, names in groupby(sorted(_offered(mini_ml), key=_home), _home):
+    for home, names in groupby(sorted(_public(mini_ml), key=_home), _home):
         parts.append(f"## {'SVM' if home == 'svm' else home.capitalize().replace('_', ' ')}")
         parts += [part for name in names for part in _entry(mini_ml, name)]
     for package in (mini_ml.datasets, mini_ml.course):
         parts += [f"## `{package.__name__}`", inspect.getdoc(package) or ""]
-        parts += [part for name in _offered(package) for part in _entry(package, name)]
+        parts += [part for name in _public(package) for part in _entry(package, name)]
     return "\n\n".join(parts)

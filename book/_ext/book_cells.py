@@ -7,7 +7,7 @@ from docutils import nodes
 from myst_nb.core import render
 from sphinx.application import Sphinx
 
-from mini_ml.course._proofs.chain import MIME_TYPE
+from mini_ml_book.proofs.render.chain import MIME_TYPE
 
 
 class _ChainRenderer:

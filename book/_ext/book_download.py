@@ -12,14 +12,14 @@ from sphinx.application import Sphinx
 _NAME = "classification-course"
 # Only what matches is published, so a table or a note left in the folder stays private.
 _SOURCES = {
-    ".": "README.md Makefile conftest.py *.toml *.yml package.json *.config.js .gitignore .npmrc",
+    ".": "README.md CHANGELOG.md Makefile *.toml *.yml .gitignore",
     ".ci": "*",
     ".github": "**/*.yml",
-    "benchmarks": "*.py",
     "book": "_ext/*.py _ext/templates/*.html _static/**/*",
-    "mini_ml": "**/*.py py.typed **/*.js **/*.css **/*.mplstyle",
-    "runtime": "*.py *.js *.txt licences/*",
-    "tests": "**/*.py **/*.cfg **/*.txt **/*.json",
+    "book/_runtime": "*.py *.js *.txt package.json .npmrc licences/*",
+    "book/mini_ml_book": "**/*.py py.typed **/*.js **/*.css **/*.mplstyle",
+    "mini_ml": "**/*.py py.typed",
+    "tests": "**/*.py **/*.cfg **/*.txt **/*.json stored/*/*.pickle stored/*/*.csv",
 }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from mini_ml.course._proofs.chain import fold_title
+from mini_ml_book.proofs.render.chain import fold_title
 
 _PUNCTUATION = "[.,;:?)]"  # what must not start a line
 

@@ -1,6 +1,5 @@
 """Read the notebooks for the reference pages: their results, and where each name is taught."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,7 +11,8 @@ from book_anchors import ANCHOR
 from book_formulas import result_id
 from docutils.nodes import make_id
 
-from mini_ml.course._proofs.chain import MIME_TYPE
+from mini_ml_book.notebooks import cells, notebooks
+from mini_ml_book.proofs.render.chain import MIME_TYPE
 
 _BOOK = Path(__file__).parents[1]
 
@@ -39,7 +39,7 @@ class Section:
 
     def lists(self, name: str) -> bool:
         """Whether ``show_source`` shows that function or class here, or one of its methods."""
-        text = "".join("".join(data.get("text/markdown", "")) for data in self.outputs)
+        text = "".join(data.get("text/markdown", "") for data in self.outputs)
         return bool(re.search(rf"^# mini_ml\.[\w.]+\.{name}(\.\w+)?$", text, re.M))
 
 
@@ -47,16 +47,16 @@ def _read(path: Path) -> Iterator[Section]:
     page = f"../{path.relative_to(_BOOK).with_suffix('.html').as_posix()}"
     chapter, anchor, fenced = "", "", False
     section = Section(page, "", "", "")
-    for cell in json.loads(path.read_text("utf-8"))["cells"]:
-        source = "".join(cell["source"]) + "\n\n"
-        if cell["cell_type"] == "code":
+    for cell in cells(path):
+        source = cell.source + "\n\n"
+        if cell.cell_type == "code":
             section.code += source
-            section.outputs += [output.get("data", {}) for output in cell["outputs"]]
+            section.outputs += [output.get("data", {}) for output in cell.outputs]
             continue
         for line in source.splitlines():
             fenced ^= line.startswith("```")
-            if written := re.fullmatch(ANCHOR, line):
-                anchor = written[1]
+            if explicit := re.fullmatch(ANCHOR, line):
+                anchor = explicit[1]
             elif not fenced and (heading := re.fullmatch("#+ (.*)", line.replace("`", ""))):
                 chapter = chapter or heading[1]
                 yield (section := Section(page, chapter, heading[1], anchor or make_id(heading[1])))
@@ -68,8 +68,7 @@ def _read(path: Path) -> Iterator[Section]:
 @cache
 def sections() -> list[Section]:
     """Those of the chapters in order, and then of the other notebooks."""
-    paths = [*sorted(_BOOK.glob("*.ipynb")), *sorted(_BOOK.glob("labs/*.ipynb"))]
-    return [section for path in paths for section in _read(path)]
+    return [section for path in notebooks(_BOOK) for section in _read(path)]
 
 
 def taught(name: str, chapters: str = "") -> str:

@@ -1,7 +1,7 @@
 """A Sphinx extension: exercises, labs and the playground run in the reader's browser.
 
 It marks the cells that can run, and writes the files that the scripts in ``_static/page`` read.
-Python itself is put into the site by ``python -m runtime``.
+Python itself is put into the site by ``book/_runtime``.
 """
 
 import json
@@ -16,7 +16,8 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 import mini_ml
-from mini_ml.course._exercises.lab_data import export
+import mini_ml_book
+from mini_ml_book.lab_data import export
 
 
 def _pages(app: Sphinx) -> dict[str, Page]:
@@ -52,14 +53,14 @@ def _mark_cells(app: Sphinx, document: nodes.document, name: str) -> None:
 
 
 def _pack_course(archive: Path) -> None:
-    """The source of mini_ml, and the data of the labs."""
-    package = Path(mini_ml.__file__).parent
+    """The source of both packages, and the data of the labs."""
     with (
         ZipFile(archive, "w", ZIP_DEFLATED, strict_timestamps=False) as packed,
         TemporaryDirectory() as scratch,
     ):
-        for path in sorted(package.rglob("*.py")):
-            packed.write(path, path.relative_to(package.parent))
+        for package in (Path(module.__path__[0]) for module in (mini_ml, mini_ml_book)):
+            for path in sorted(package.rglob("*.py")):
+                packed.write(path, path.relative_to(package.parent))
         for path in export(scratch):
             packed.write(path, f"lab_data/{path.name}")
 

@@ -2,13 +2,13 @@
 
 import ast
 import hashlib
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-_NUMBER = re.compile(r'check_answer\(\s*"(.*?)"')
+from mini_ml_book import notebooks
+
 _IN_THE_PAGE = re.compile(r"numpy|math$|mini_ml(?!\.course)")  # what a chapter's imports may name
 
 
@@ -42,16 +42,16 @@ def _imports(source: str) -> Iterator[str]:
 def read_page(path: Path) -> Page:
     lab, cells = path.parent.name == "labs", {}
     imports = ["import numpy as np", "from mini_ml.course import check_answer"]
-    for place, cell in enumerate(json.loads(path.read_text("utf-8"))["cells"]):
-        source = "".join(cell["source"])
-        if "exercise" in cell["metadata"].get("tags", []):
-            number = _NUMBER.findall(source)[-1]
+    exercises = notebooks.exercise_cells(path)
+    for place, cell in enumerate(notebooks.cells(path)):
+        if place in exercises:
+            number = exercises[place].id
             title = f"step {number.partition('.')[2]}" if lab else f"exercise {number}"
-            cells[place] = Cell(number, f"Your answer to {title}", source, marked=True)
-        elif cell["cell_type"] == "code" and lab:
+            cells[place] = Cell(number, f"Your answer to {title}", cell.source, marked=True)
+        elif cell.cell_type == "code" and lab:
             # An edit belongs to the text that was edited, and is dropped if the book changes that.
-            digest = hashlib.sha256(source.encode()).hexdigest()[:8]
-            cells[place] = Cell(f"{path.stem}.{digest}", f"Cell {len(cells) + 1}", source)
-        elif cell["cell_type"] == "code":
-            imports += _imports(source)
+            digest = hashlib.sha256(cell.source.encode()).hexdigest()[:8]
+            cells[place] = Cell(f"{path.stem}.{digest}", f"Cell {len(cells) + 1}", cell.source)
+        elif cell.cell_type == "code":
+            imports += _imports(cell.source)
     return Page(lab, cells, "\n".join(dict.fromkeys(imports)))

@@ -14,10 +14,10 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.osutil import relative_uri
 
 from mini_ml import KNeighborsClassifier, course
-from mini_ml.course import _display
-from mini_ml.course._exercises.marking import labs
-from mini_ml.course._page.models import MODELS
-from mini_ml.course._page.point_sets import EDGE, SAMPLES, SETS, points
+from mini_ml_book import display
+from mini_ml_book.browser.models import MODELS
+from mini_ml_book.browser.point_sets import EDGE, SAMPLES, SETS, points
+from mini_ml_book.exercises import labs
 
 PLAYGROUND = "book/playground"
 
@@ -96,7 +96,7 @@ class NeighboursFigure(SphinxDirective):
 
     def run(self) -> list[nodes.Node]:
         shown: list[Mapping[str, Any]] = []
-        _display.listeners.append(lambda bundle, metadata: shown.append(bundle))
+        display.listeners.append(lambda bundle, metadata: shown.append(bundle))
         try:
             course.use_style()
             course.movable(
@@ -108,5 +108,5 @@ class NeighboursFigure(SphinxDirective):
                 "nearest neighbours draws between them. It straightens as more neighbours vote.",
             )
         finally:
-            _display.listeners.pop()
+            display.listeners.pop()
         return [nodes.raw(text=shown[0]["text/html"], format="html")]

@@ -6,7 +6,7 @@ from typing import Any
 from jupyter_client.manager import KernelManager
 from sphinx.application import Sphinx
 
-from mini_ml.course._checks import STRICT
+from mini_ml_book.checks import STRICT
 
 
 def _drop_thebe(app: Sphinx) -> None:

@@ -6,9 +6,9 @@ import numpy as np
 
 from mini_ml import optimize
 from mini_ml._numerics.losses import class_margins
+from mini_ml._numerics.outliers import clip_outliers, uncertain_rows
 from mini_ml._numerics.solver import warn_unless_optimal
-from mini_ml._numerics.steps import newton_direction
-from mini_ml._numerics.wild import in_doubt, tamed
+from mini_ml._steps import newton_direction
 from mini_ml._validation import Floats, Indices
 from mini_ml.links import log_softmax, softmax
 
@@ -97,18 +97,22 @@ def solve_conditional(
     """The multipliers for a table F of shape (n, K, m), and the steps that finding them took."""
     R = np.diag(np.any(F[0] != F, axis=(0, 1)) / np.sqrt(C * len(F)))  # spares the intercepts
     from_true = F - F[np.arange(len(y)), y][:, None]  # so that a sure row adds no rounding
-    gauge = table = F.reshape(len(F), -1)
+    reference = table = F.reshape(len(F), -1)
     results = []
     for _ in range(2):
-        mixtures = _mixtures(gauge.reshape(F.shape), R)
-        if gauge is not table:  # turn them, so that the wild rows are large in only a few
+        mixtures = _mixtures(reference.reshape(F.shape), R)
+        if reference is not table:  # turn them, so that the outliers are large in only a few
             rows = np.vstack([from_true.reshape(-1, len(R)), R]) @ mixtures
             mixtures = mixtures @ np.linalg.svd(rows, full_matrices=False).Vh.T
         dual, start = ConditionalDual(from_true @ mixtures, y, R @ mixtures), 0 * mixtures[0]
         result = optimize.newton(dual, dual.hessian, start, tol=tol, max_iter=max_iter)
         results.append(result)
-        if (calm := tamed(table, in_doubt(dual.margins(result.x)), table.std(axis=0))) is None:
+        if (
+            clipped := clip_outliers(
+                table, uncertain_rows(dual.margins(result.x)), table.std(axis=0)
+            )
+        ) is None:
             break
-        gauge = calm
+        reference = clipped
     warn_unless_optimal(dual, results, C, stacklevel=5)
     return mixtures @ result.x, result.n_iter

@@ -9,8 +9,8 @@ import numpy as np
 from mini_ml import optimize
 from mini_ml._base import ConvergenceWarning
 from mini_ml._numerics.losses import LinearLoss
-from mini_ml._numerics.steps import line_search, newton_direction
-from mini_ml._numerics.wild import in_doubt, tamed
+from mini_ml._numerics.outliers import clip_outliers, uncertain_rows
+from mini_ml._steps import line_search, newton_direction
 from mini_ml._validation import Floats, Indices, Seed, check_memory
 
 _NEWTON_IS_QUICK = 100  # parameters; a Newton step costs their number cubed
@@ -22,14 +22,14 @@ def fit_linear(
     kind: type[LinearLoss], X: Floats, y: Indices, w: Floats, n_scores: int, C: float, **how: Any
 ) -> tuple[Floats, Floats, int]:
     """The weights, a row for each score; the intercepts; and the steps that finding them took."""
-    gauge, results = None, []
+    reference, results = None, []
     for _ in range(2):
-        design, centre, scale, penalty = _standardise(X, gauge, strength=1 / (C * w.sum()))
+        design, centre, scale, penalty = _standardise(X, reference, strength=1 / (C * w.sum()))
         loss: Any = kind(design, y, penalty, w / w.mean() if np.ptp(w) else None)
         result = _minimize(loss, np.zeros(n_scores * design.shape[1]), **how)
         results.append(result)
         spread = scale * (penalty[1:] < 1e-4)  # a firm penalty keeps its column in view
-        if (gauge := tamed(X, in_doubt(loss.margins(result.x)), spread)) is None:
+        if (reference := clip_outliers(X, uncertain_rows(loss.margins(result.x)), spread)) is None:
             break
     warn_unless_optimal(loss, results, C, stacklevel=6)
     theta = result.x.reshape(n_scores, -1)
@@ -39,17 +39,17 @@ def fit_linear(
     return weights, theta[:, 0] - weights @ centre, result.n_iter
 
 
-def _standardise(X: Floats, gauge: Floats | None, strength: float) -> tuple[Floats, ...]:
-    """Ones and the columns, centred and scaled (as ``gauge`` needs), with the penalty to match.
+def _standardise(X: Floats, reference: Floats | None, strength: float) -> tuple[Floats, ...]:
+    """Ones and the columns, centred and scaled (as ``reference`` needs), with the penalty to match.
 
     The optimum is the same model, but neither the solver nor tol depends on the units (chapter 3).
     """
     design = np.ones((len(X), X.shape[1] + 1), order="F")  # by columns, X @ theta is quicker
-    first = (X if gauge is None else gauge)[0]
+    first = (X if reference is None else reference)[0]
     columns = np.subtract(X, first, out=design[:, 1:])  # a constant column becomes exactly 0
-    shift = (columns if gauge is None else gauge - first).mean(axis=0)
+    shift = (columns if reference is None else reference - first).mean(axis=0)
     columns -= shift
-    centred = columns if gauge is None else gauge - first - shift
+    centred = columns if reference is None else reference - first - shift
     scale = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(X) + strength)
     scale[scale == 0] = 1
     columns /= scale
@@ -91,9 +91,9 @@ def _minimize(
 def warn_unless_optimal(
     loss: Any, results: list[optimize.OptimizeResult], C: float, stacklevel: int
 ) -> None:
-    """Warn if no optimum exists, or if the solver did not reach it in one fit or a tamed second."""
+    """Warn if no optimum exists, or if the solver missed it in the fit or the rescaled refit."""
     first, result = results[0], results[-1]
-    # A wild row's rounding can keep the second from tol. If both found one loss, that is the least.
+    # An outlier's rounding can keep the refit from tol. If both found one loss, it is the least.
     agreed = first.converged and abs(first.loss - result.loss) < 1e-7
     if np.isinf(C) and (loss.margins(result.x).min() > 0 or _separated(loss, len(result.x))):
         message = (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mini_ml._numerics.wild import tamed
+from mini_ml._numerics.outliers import clip_outliers
 from mini_ml._validation import Floats, Indices
 
 _FAINT = 1e-10  # with less variance, for standardised features, a covariance has too few digits
@@ -30,7 +30,7 @@ def whiten_rows(
     faint direction, such as a duration between two timestamps. The last result is whether the
     means differ in a direction in which no class varies.
     """
-    _reject_wild_rows(classes, rank)
+    _reject_outliers(classes, rank)
     rows = np.vstack([rows - mean for rows, mean in zip(classes, means, strict=True)])
     root = np.linalg.qr(rows, mode="r") / np.sqrt(len(rows))  # rootᵀ root is the covariance
     d, size = root.shape[1], np.abs(means).max(axis=0)
@@ -64,15 +64,15 @@ def without_noise(W: Floats, rank: int, means: Floats, counts: Indices) -> Float
     return W[:, (np.arange(W.shape[1]) < rank) | (between > 10 * by_chance)]
 
 
-def _reject_wild_rows(classes: list[Floats], rank: int) -> None:
+def _reject_outliers(classes: list[Floats], rank: int) -> None:
     """Raise if a covariance has only this rank because a few far rows swamp all the others."""
     steps = np.vstack([np.diff(rows, axis=0) for rows in classes])  # span what the rows vary in
     sizes = np.abs(steps).max(axis=1)
     if not sizes.any():
         return
     ordinary = np.flatnonzero(sizes <= 1000 * np.median(sizes[sizes > 0]))
-    calm = tamed(steps, ordinary, np.abs(steps).max(axis=0))
-    if calm is not None and whiten(calm.T @ calm)[0].shape[1] > rank:
+    clipped = clip_outliers(steps, ordinary, np.abs(steps).max(axis=0))
+    if clipped is not None and whiten(clipped.T @ clipped)[0].shape[1] > rank:
         raise ValueError(
             "A few rows of X lie so far out that the spread of the others is lost in rounding. "
             "Look for a code such as 999999999 for 'unknown', and fill it in or drop its rows."

@@ -13,7 +13,7 @@ from collections import Counter, defaultdict
 from unittest.mock import patch
 
 from mini_ml.course import DerivationError, FormulaError, derive
-from mini_ml.course._proofs import check
+from mini_ml_book.proofs import check
 
 GIVEN = {"a": "a > 0", "b": "b >= 0", "p": "0 < p < 1", "y": "y in (-1, 1)", "q": "q[i] > 0"}
 # A, B and C are any numbers, P and Q positive ones, N is not negative, U and V depend on an index.
@@ -131,11 +131,11 @@ def is_false(left, relation, right, rng):
     return False
 
 
-def passes(*chain, veto=True, **options):
+def passes(*chain, numeric=True, **options):
     """Whether ``derive`` accepts a chain. Any error but its own two goes on up."""
     with contextlib.ExitStack() as stack:
         stack.enter_context(contextlib.redirect_stdout(io.StringIO()))
-        for name in [] if veto else ["first_false_step", "first_false_equation"]:
+        for name in [] if numeric else ["first_false_step", "first_false_equation"]:
             stack.enter_context(patch.object(check, name, return_value=None))
         try:
             derive(*chain, **options)
@@ -145,10 +145,10 @@ def passes(*chain, veto=True, **options):
 
 
 def trial(seed):
-    """A step, and what became of it. One seed in four leaves it true; some go without the veto."""
+    """A step, and what became of it. One seed in four leaves it true; some get the prover alone."""
     rng = random.Random(seed)
     left, relation, right = true_step(rng)
-    kind, veto = "true", seed % 20 != 1
+    kind, numeric = "true", seed % 20 != 1
     while seed % 4 and kind == "true":
         left, relation, right = true_step(rng)
         # Floats do no calculus, so such a left side is judged by the right side that it equals.
@@ -156,11 +156,11 @@ def trial(seed):
         relation = rng.choice([relation, relation, relation, "=", "<=", ">"])
         damaged = (m for m in mutants(right, rng) if is_false(judged, relation, m, rng))
         if right := next(damaged, None):
-            kind = "false" if veto else "false, without the veto,"
+            kind = "false" if numeric else "false, for the prover alone,"
     step = f"{left} {relation} {right}"
     used = {n.id for side in (left, right) for n in ast.walk(ast.parse(side)) if hasattr(n, "id")}
     given = [fact for name, fact in GIVEN.items() if name in used]
-    if passes(left, (relation, right, ""), given=given, veto=veto):
+    if passes(left, (relation, right, ""), given=given, numeric=numeric):
         return f"{kind} and passed", step
     return f"{kind} and refused", step
 

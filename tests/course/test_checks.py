@@ -3,16 +3,17 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from mini_ml.course import _checks, check_close, checks, claim
+from mini_ml.course import check_close, checks, claim
+from mini_ml_book import checks as module
 
 
 @pytest.fixture
 def reader(monkeypatch):
     """A reader's notebook, whose count of cells the test can move on."""
     shell = SimpleNamespace(execution_count=1)
-    monkeypatch.delenv(_checks.STRICT)
-    monkeypatch.setattr(_checks, "notebook", lambda: shell)
-    monkeypatch.setattr(_checks._state, "noted_cell", None)
+    monkeypatch.delenv(module.STRICT)
+    monkeypatch.setattr(module, "notebook", lambda: shell)
+    monkeypatch.setattr(module._state, "noted_cell", None)
     return shell
 
 
@@ -38,7 +39,7 @@ def test_a_reader_gets_one_note_for_each_cell_with_a_false_claim_and_no_tick(rea
     reader.execution_count += 1
     with checks():
         check_close("one is two", 1, 2, quoted=True)
-    assert capsys.readouterr().out.splitlines() == [_checks.NOTE] * 2
+    assert capsys.readouterr().out.splitlines() == [module.NOTE] * 2
 
 
 def test_a_claim_about_a_whole_array_must_say_any_or_all(reader):

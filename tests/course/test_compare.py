@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from mini_ml.course import FormulaError
-from mini_ml.course._proofs.compare import difference
+from mini_ml_book.proofs.compare import difference
 
 
 @pytest.mark.parametrize(
@@ -43,5 +43,5 @@ def test_a_forgotten_star_is_named():
 
 
 def test_the_numerical_check_does_not_load_sympy():
-    code = "import sys, mini_ml.course._proofs.compare; sys.exit('sympy' in sys.modules)"
+    code = "import sys, mini_ml_book.proofs.compare; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,4 +1,4 @@
-"""Seeded steps and seeded nonsense. For a long run: python tests/course/random_steps.py 10000."""
+"""Seeded steps and seeded nonsense. For a long run: python -m tests.course.random_steps 10000."""
 
 import contextlib
 import random
@@ -6,7 +6,7 @@ import random
 import pytest
 
 from mini_ml.course import FormulaError
-from mini_ml.course._proofs.compare import difference
+from mini_ml_book.proofs.compare import difference
 from tests.course.random_steps import passes, trial, true_step
 
 WORDS = r"""x p y 0 1 2 0.5 1e99 1e999 999999 e pi oo + - * / ^ ** @ ( ) ( ) [ ] , ' .T == < in exp(

@@ -3,7 +3,8 @@
 import pytest
 
 from mini_ml.course import DerivationError, FormulaError, derive
-from mini_ml.course._proofs import check
+from mini_ml_book.proofs import check
+from mini_ml_book.proofs.symbolic import steps
 
 P = ["p[k] > 0", "Sum(p[k], (k, 1, K)) == 1"]
 SOFTMAX = {"p[k]": "exp(z[k]) / Sum(exp(z[j]), (j, 1, K))"}
@@ -157,19 +158,19 @@ CONTRADICTIONS = [
 
 
 @pytest.fixture
-def without_veto(monkeypatch):
+def symbolic_only(monkeypatch):
     monkeypatch.setattr(check, "first_false_step", lambda *_: None)
     monkeypatch.setattr(check, "first_false_equation", lambda *_: None)
 
 
 @pytest.fixture
 def without_prover(monkeypatch):
-    monkeypatch.setattr(check, "has_sign", lambda *_: True)
+    monkeypatch.setattr(steps, "has_sign", lambda *_: True)
 
 
 @pytest.mark.parametrize(("first", "relation", "second", "options"), FALSE)
 def test_the_prover_alone_refuses_a_false_or_ambiguous_step(
-    first, relation, second, options, without_veto
+    first, relation, second, options, symbolic_only
 ):
     with pytest.raises((DerivationError, FormulaError)):
         derive(first, (relation, second, "false"), **options)
@@ -201,7 +202,7 @@ def test_assumptions_that_cannot_all_hold_are_refused(given):
         ("sqrt(x) == a", "=", "x == a^2", {"given": "x >= 0"} | X, "first equation fails"),
     ],
 )
-def test_the_veto_alone_shows_a_counterexample(
+def test_the_numerical_check_alone_shows_a_counterexample(
     first, relation, second, options, words, without_prover
 ):
     with pytest.raises(DerivationError, match=words):

@@ -8,9 +8,9 @@ import sympy as sp
 
 import mini_ml
 from mini_ml.course import check_answer
-from mini_ml.course._exercises.draws import numbers
-from mini_ml.course._exercises.kinds import Code
-from mini_ml.course._exercises.marking import find
+from mini_ml_book.exercises import find
+from mini_ml_book.marking.generators import numbers
+from mini_ml_book.marking.kinds import Code
 
 DOUBLE = Code(lambda x: 2 * x, "hint", [], inputs=lambda rng, n: (numbers(rng, n),))
 
@@ -213,9 +213,9 @@ import sys, numpy.random
 before = set(sys.modules)
 def libraries():
     names = {name.partition(".")[0] for name in set(sys.modules) - before}
-    return names - {"numpy", "mini_ml", *sys.stdlib_module_names}
-from mini_ml.course._exercises.kinds import Formula
-from mini_ml.course._exercises.marking import exercises, labs
+    return names - {"numpy", "mini_ml", "mini_ml_book", *sys.stdlib_module_names}
+from mini_ml_book.marking.kinds import Formula
+from mini_ml_book.exercises import exercises, labs
 labs()
 for exercise in exercises().values():
     exercise.mark("..." if isinstance(exercise, Formula) else exercise.answer)

@@ -4,7 +4,7 @@ import re
 import matplotlib.pyplot as plt
 
 from mini_ml.course import movable
-from mini_ml.course._figures import show as figures
+from mini_ml_book.figures import show as figures
 
 
 def test_a_movable_figure_stores_every_state_and_starts_where_told(monkeypatch):

@@ -3,7 +3,7 @@ import pytest
 from sklearn.datasets import load_breast_cancer
 
 from mini_ml.course import check_answer, load_lab_data, stand_ins
-from mini_ml.course._exercises.lab_data import CREDITS, FOLDER, export
+from mini_ml_book.lab_data import CREDITS, FOLDER, export
 
 LOSS = """
 def logistic_loss(theta, X, y, C=np.inf):

@@ -1,7 +1,7 @@
 import pytest
 
-from mini_ml.course._proofs.latex import Typesetter
-from mini_ml.course._proofs.syntax import FormulaError, parse
+from mini_ml_book.proofs.parse.syntax import FormulaError, parse
+from mini_ml_book.proofs.render.latex import Typesetter
 
 TEX = Typesetter({"x": 2, "theta": 1}, {"P": r"P(#1 \mid #2)"})
 

@@ -10,11 +10,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
 from mini_ml import plain
-from mini_ml.course._exercises.marking import labs
-from mini_ml.course._page import cells
-from mini_ml.course._page.models import MODELS
-from mini_ml.course._page.playground import fit
-from mini_ml.course._page.point_sets import SAMPLES, SETS, points
+from mini_ml_book.browser import cells
+from mini_ml_book.browser.models import MODELS
+from mini_ml_book.browser.playground import fit
+from mini_ml_book.browser.point_sets import SAMPLES, SETS, points
+from mini_ml_book.exercises import labs
 
 
 def run(source):

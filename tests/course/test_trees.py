@@ -7,10 +7,10 @@ from matplotlib.colors import to_rgb
 from sklearn.datasets import load_breast_cancer, load_diabetes
 
 from mini_ml._base import NotFittedError
-from mini_ml.course._figures.trees import draw_tree
 from mini_ml.datasets import weather
 from mini_ml.ensemble import RandomForestClassifier
 from mini_ml.tree import DecisionTreeClassifier, DecisionTreeRegressor, ID3Classifier
+from mini_ml_book.figures.trees import draw_tree
 
 CANCER = load_breast_cancer(return_X_y=True, as_frame=True)
 DIABETES = load_diabetes(return_X_y=True, as_frame=True)

@@ -1,13 +1,12 @@
 """The built site, served under a sub-path as on GitHub Pages, and a browser to open it in."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-from benchmarks.pages import BUILD, chromium, served
+from tests import ROOT, SITE
+from tests.benchmarks.pages import chromium, served
 
-ROOT = Path(__file__).parents[2]
 NAMES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text("utf-8"))
 
 
@@ -60,4 +59,4 @@ def visit(browser):
 def page_from_disk(browser, request):
     """Each page in turn. The tests of a module share it, since its formulas take seconds."""
     for open_page in visits(browser):
-        yield open_page((BUILD / "html" / f"{request.param}.html").as_uri(), has_touch=True)
+        yield open_page((SITE / f"{request.param}.html").as_uri(), has_touch=True)

@@ -1,10 +1,10 @@
 """axe-core finds no serious fault on a page of each kind."""
 
-from pathlib import Path
-
 import pytest
 
-AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+from tests import NODE_MODULES
+
+AXE = NODE_MODULES / "axe-core" / "axe.min.js"
 KINDS = [
     "book/index.html",
     "book/setup.html",

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import nbformat
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests import ROOT
 
 
 @pytest.fixture(scope="module")

@@ -13,9 +13,9 @@ import pytest
 import mini_ml
 import mini_ml.course
 from mini_ml import plain
+from tests import ROOT, SITE
+from tests.stored import interface
 
-ROOT = Path(__file__).parents[2]
-HTML = ROOT / "_build" / "html"
 NAMES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text("utf-8"))
 every_page = pytest.mark.parametrize("name", [f"{name}.html" for name in NAMES])
 
@@ -31,14 +31,14 @@ def text(html):
 
 def entry(page, name):
     """The HTML of one entry of a reference page."""
-    html = source(HTML / "book" / "reference" / f"{page}.html")
+    html = source(SITE / "book" / "reference" / f"{page}.html")
     anchor = f"{page}-{name}".lower().replace("_", "-").replace("--", "-")
     return html.split(f'id="{anchor}"')[1].split("</section>")[0]
 
 
 @every_page
 def test_every_internal_link_leads_to_a_file_and_an_anchor(name):
-    here = HTML / name
+    here = SITE / name
     for address in re.findall(r'<(?:a|link|img|script) [^>]*?(?:href|src)="(.*?)"', source(here)):
         link = urlsplit(unescape(address))
         if not link.scheme:
@@ -51,21 +51,21 @@ def test_every_internal_link_leads_to_a_file_and_an_anchor(name):
 
 @every_page
 def test_a_page_and_its_images_stay_under_3_mb(name):
-    images = set(re.findall(r'src="[./]*(_images/.*?)"', source(HTML / name)))
-    assert sum((HTML / part).stat().st_size for part in [name, *images]) < 3e6
+    images = set(re.findall(r'src="[./]*(_images/.*?)"', source(SITE / name)))
+    assert sum((SITE / part).stat().st_size for part in [name, *images]) < 3e6
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if (ROOT / f"{name}.ipynb").exists()])
 def test_every_anchor_written_in_a_notebook_is_on_its_page_once(name):
     for anchor in re.findall(r' id=\\"([\w-]+)\\"', source(ROOT / f"{name}.ipynb")):
-        assert source(HTML / f"{name}.html").count(f' id="{anchor}"') == 1, anchor
+        assert source(SITE / f"{name}.html").count(f' id="{anchor}"') == 1, anchor
 
 
 def test_every_api_entry_links_to_its_source_and_every_algorithm_to_a_chapter():
     names = [name for name in mini_ml.__all__ if callable(getattr(mini_ml, name))]
     everything = names + mini_ml.course.__all__
-    assert [name for name in everything if "_modules/mini_ml/" not in entry("api", name)] == []
-    algorithms = [name for name in names if not name.endswith(("Error", "Warning", "Result"))]
+    assert [name for name in everything if "_modules/mini_ml" not in entry("api", name)] == []
+    algorithms = [n for n in names if not re.search("(Error|Warning|Result|^load)$", n)]
     assert [name for name in algorithms if not re.search(r'"\.\./\d\d-', entry("api", name))] == []
     assert "../05-entropy.html#" in entry("api", "kl_divergence")
     assert "../11-cart.html#" in entry("api", "DecisionTreeClassifier")
@@ -81,7 +81,7 @@ def test_the_api_page_compares_methods_and_attributes_with_scikit_learn():
 
 
 def test_the_page_of_plain_code_holds_every_line_and_links_every_piece():
-    shown = set(text(source(HTML / "book" / "reference" / "plain.html")).splitlines())
+    shown = set(text(source(SITE / "book" / "reference" / "plain.html")).splitlines())
     for module in Path(plain.__file__).parent.glob("[!_]*.py"):
         code = source(module).split('"""', 2)[2]
         assert set(code.splitlines()) - shown == set(), module.name
@@ -90,8 +90,16 @@ def test_the_page_of_plain_code_holds_every_line_and_links_every_piece():
 
 
 def test_the_download_holds_exactly_the_files_of_the_repository():
-    assert 'href="../classification-course.zip"' in source(HTML / "book" / "setup.html")
+    assert 'href="../classification-course.zip"' in source(SITE / "book" / "setup.html")
     tracked = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines()
-    with ZipFile(HTML / "classification-course.zip") as archive:
+    with ZipFile(SITE / "classification-course.zip") as archive:
         assert set(archive.namelist()) == {f"classification-course/{path}" for path in tracked}
         assert archive.testzip() is None
+
+
+@pytest.mark.parametrize("read", interface.OF_THE_SITE)
+def test_every_released_address_anchor_exercise_and_playground_link_is_kept(read):
+    now, then = read(SITE), [line.split() for line in interface.released(read.__name__)]
+    assert len(then) > 20
+    assert [key for key, *_ in then if key not in now] == []
+    assert [(key, word) for key, *words in then for word in words if word not in now[key]] == []

@@ -6,12 +6,11 @@ import shutil
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-BOOK = Path(__file__).parents[2] / "book"
+from tests import BOOK
 
 
 @pytest.fixture(scope="module")

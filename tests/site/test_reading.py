@@ -3,13 +3,13 @@
 import json
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-ROOT = Path(__file__).parents[2]
-DISK = (ROOT / "_build" / "html").as_uri() + "/"
+from tests import BOOK, SITE
+
+DISK = (SITE).as_uri() + "/"
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
 expect.set_options(timeout=30_000)
 
@@ -101,7 +101,7 @@ def test_the_download_button_saves_the_very_notebook_that_is_tested(visit, site,
     with page.expect_download() as saving:
         page.locator("a.btn-download-source-button").click()
     assert saving.value.suggested_filename == "01-classification.ipynb"
-    saved, tested = saving.value.path(), ROOT / "book" / "01-classification.ipynb"
+    saved, tested = saving.value.path(), BOOK / "01-classification.ipynb"
     assert json.loads(saved.read_bytes()) == json.loads(tested.read_bytes())
 
 

@@ -1,14 +1,14 @@
 """A search leads to the section that teaches what was asked for."""
 
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-ROOT = Path(__file__).parents[2]
-SEARCH = (ROOT / "_build" / "html" / "search.html").as_uri()
-GLOSSARY = (ROOT / "book" / "reference" / "glossary.md").read_text("utf-8")
+from tests import BOOK, SITE
+
+SEARCH = (SITE / "search.html").as_uri()
+GLOSSARY = (BOOK / "reference" / "glossary.md").read_text("utf-8")
 
 # What people type, and the glossary does not spell out.
 VARIANTS = {

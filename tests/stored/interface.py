@@ -1,9 +1,11 @@
 """What a release shows to its users, as lines of text. It runs on every release."""
 
+import ast
 import inspect
 import json
 import re
 from importlib import import_module
+from pathlib import Path
 
 import mini_ml
 import mini_ml.course
@@ -74,3 +76,30 @@ def playground(site):
 
 
 OF_THE_SITE = [addresses, exercises, playground]
+
+
+def released(name):
+    """The recorded lines of one of the lists."""
+    return Path(__file__).with_name(f"{name}.txt").read_text("utf-8").splitlines()
+
+
+def accepts_the_same_calls(now, then):
+    """Whether every call that suited the old arguments means the same with the new."""
+    if not (now and then):
+        return not then
+
+    def read(call):
+        found = ast.parse(f"def f{call}: ...".replace("<factory>", "...")).body[0].args
+        ordered = [argument.arg for argument in found.posonlyargs + found.args]
+        every = ordered + [argument.arg for argument in found.kwonlyargs]
+        defaults = [None] * (len(ordered) - len(found.defaults)) + found.defaults
+        defaults = [value and ast.unparse(value) for value in defaults + found.kw_defaults]
+        stars = {star: "any" for star in ("vararg", "kwarg") if getattr(found, star)}
+        return ordered, dict(zip(every, defaults, strict=True)) | stars
+
+    (order, defaults), (old_order, old) = read(now), read(then)
+    return (
+        order[: len(old_order)] == old_order
+        and all(key in defaults and old[key] in (None, defaults[key]) for key in old)
+        and all(defaults[key] is not None for key in defaults.keys() - old.keys())
+    )

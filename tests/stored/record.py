@@ -8,7 +8,9 @@ CHECKOUT is a folder that holds the release. For ``--interface``, build its site
 import argparse
 import json
 import pickle
+import re
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -22,6 +24,23 @@ def write_models(version):
     (folder / "models.pickle").write_bytes(pickle.dumps(stored))
     answers = (f"{json.dumps(k)}: {json.dumps(models.answers(k, v))}" for k, v in stored.items())
     (folder / "answers.json").write_text("{\n" + ",\n".join(answers) + "\n}\n", "utf-8")
+
+
+def write_decision(checkout, version):
+    """Run the release's own-data notebook. Keep its saved decision, a new file and its result."""
+    from mini_ml_book.notebooks import code
+    from tests.stored.models import FIT, LABEL, NEW, TABLE
+
+    program = "\n".join(code(checkout / "book" / "your-own-data.ipynb"))
+    settings = {"FILE": "decision.csv", "NEW_FILE": "new.csv", "TARGET": "late", "TUNE": False}
+    settings |= {"COSTS": {"yes": 2, "no": 1}, "MODELS": ["logistic regression"]}
+    for name, value in (settings | {"CHOICE": "logistic regression"}).items():
+        program = re.sub(rf"^{name} = .*", f"{name} = {value!r}", program, flags=re.M)
+    with chdir(HERE / f"version-{version}"):
+        TABLE.assign(late=LABEL)[FIT].to_csv("decision.csv", sep=";", index=False)
+        TABLE[NEW].to_csv("new.csv", sep=";", index=False)
+        exec(program.replace('"sep": ","', '"sep": ";"'), {})
+        Path("decision.csv").unlink()
 
 
 def write_interface(site):
@@ -40,8 +59,10 @@ if __name__ == "__main__":
     parser.add_argument("--models", type=int, metavar="VERSION")
     parser.add_argument("--interface", action="store_true")
     asked = parser.parse_args()
-    sys.path.insert(0, str(asked.checkout))  # so that mini_ml is the release's
+    sys.path.insert(0, str(asked.checkout.resolve()))  # so that mini_ml is the release's
     if asked.models:
         write_models(asked.models)
+        if (asked.checkout / "book" / "your-own-data.ipynb").exists():
+            write_decision(asked.checkout.resolve(), asked.models)
     if asked.interface:
         write_interface(asked.checkout / "_build" / "html")

@@ -55,7 +55,7 @@ const KINDS = {
 
 const render = (token) => KINDS[token.type]?.(token) ?? token.raw;
 
-/** Add one output of mini_ml.course._page.cells to the end of `area`. */
+/** Add one output of mini_ml_book.browser.cells to the end of `area`. */
 export function append(area, { kind, text, verdict }) {
   if (kind === "markdown") {
     const block = make(

@@ -84,7 +84,7 @@ export class Python {
   /** Takes the words and the share downloaded, while Python gets ready. */
   report = () => {};
 
-  /** The running session. Its `call(name, values, onOutput)` calls into mini_ml.course._page. */
+  /** The running session. Its `call(name, values, onOutput)` calls into mini_ml_book.browser. */
   async ready() {
     if (!this.#session?.alive) this.#session = new Session((...status) => this.report(...status));
     const session = this.#session;

@@ -4,12 +4,12 @@ let python;
 const actions = {
   async start({ address, files }) {
     // The page has downloaded all that Pyodide asks for.
-    const typed = (name, type) => new Blob([files[name]], { type });
-    const load = (name) => import(URL.createObjectURL(typed(name, "text/javascript")));
+    const blob = (name, type) => new Blob([files[name]], { type });
+    const load = (name) => import(URL.createObjectURL(blob(name, "text/javascript")));
     self.fetch = async (file) => {
       const name = String(file).split("/").pop();
       if (!files[name]) throw new TypeError("The page fetches nothing for Python.");
-      return new Response(typed(name, name.endsWith(".wasm") ? "application/wasm" : ""));
+      return new Response(blob(name, name.endsWith(".wasm") ? "application/wasm" : ""));
     };
     const { loadPyodide } = await load("pyodide.mjs");
     python = await loadPyodide({
@@ -20,12 +20,12 @@ const actions = {
     python.setStdin({ error: true });
     python.unpackArchive(await files["wheels.zip"].arrayBuffer(), "zip", { extractDir: "/course" });
     python.unpackArchive(await files["course.zip"].arrayBuffer(), "zip", { extractDir: "/course" });
-    python.runPython("import sys; sys.path.append('/course'); import mini_ml.course._page.cells");
+    python.runPython("import sys; sys.path.append('/course'); import mini_ml_book.browser.cells");
   },
 
-  /** Call a function of mini_ml.course._page. Its first argument sends an output to the page. */
+  /** Call a function of mini_ml_book.browser. Its first argument sends an output to the page. */
   call({ name, values }, send) {
-    const result = python.pyimport(`mini_ml.course._page.${name}`)(send, ...values);
+    const result = python.pyimport(`mini_ml_book.browser.${name}`)(send, ...values);
     if (!result?.toJs) return result;
     const copy = result.toJs({ dict_converter: Object.fromEntries });
     result.destroy();

@@ -12,14 +12,14 @@ from pandas.api.types import is_any_real_numeric_dtype as is_numeric
 from pandas.api.types import is_scalar
 
 
-def say(text: str) -> None:
+def print_wrapped(text: str) -> None:
     print(textwrap.fill(text, 80, subsequent_indent="  ", break_on_hyphens=False))
 
 
 def listed(values: Iterable[Any], most: int = 8) -> str:
-    written = [repr(value) for value in values]
-    more = f" and {len(written) - most} more" if len(written) > most else ""
-    return ", ".join(written[:most]) + more
+    literals = [repr(value) for value in values]
+    more = f" and {len(literals) - most} more" if len(literals) > most else ""
+    return ", ".join(literals[:most]) + more
 
 
 def trimmed(value: Any) -> str:
@@ -37,7 +37,7 @@ def as_category(value: Any) -> Any:
     return trimmed(value) or np.nan
 
 
-def loosely(category: str) -> str:
+def normal_form(category: str) -> str:
     """What is left of a category without capitals, width, leading zeros or a final full stop."""
     return unicodedata.normalize("NFKC", category).casefold().rstrip(".").lstrip("0")
 

@@ -14,7 +14,7 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, check
 
 from mini_ml._validation import Floats, Indices, Labels
 from mini_ml.course._tables.candidates import as_pipeline, candidates, reads_tables
-from mini_ml.course._tables.columns import listed, say
+from mini_ml.course._tables.columns import listed, print_wrapped
 from mini_ml.course._tables.preparation import preparation
 from mini_ml.metrics import accuracy_score, log_loss, roc_auc_score
 
@@ -143,7 +143,7 @@ def _held_out_probabilities(
                     said[name].append(np.asarray(model.predict_proba(X_held_out)))
         progress("\n")
         for name, failure in failures.items():
-            say(f"{name} is left out, because it cannot be fitted here: {failure}")
+            print_wrapped(f"{name} is left out, because it cannot be fitted here: {failure}")
             del said[name]
     return said
 
@@ -168,16 +168,16 @@ def _scores(name: str, y: Indices, p: Floats, K: int) -> dict[str, float]:
 def _say_who_won(result: Comparison, y: Indices) -> None:
     best, close = result.best, result.within_noise
     if best == "baseline" or "baseline" in close:
-        say(f"Lowest log loss: {best}. No model is clearly better than the baseline.")
+        print_wrapped(f"Lowest log loss: {best}. No model is clearly better than the baseline.")
     elif close:
-        say(f"Lowest log loss: {best}. Within the noise of it: {', '.join(close)}.")
+        print_wrapped(f"Lowest log loss: {best}. Within the noise of it: {', '.join(close)}.")
     else:
-        say(f"Lowest log loss: {best}, by more than the noise.")
+        print_wrapped(f"Lowest log loss: {best}, by more than the noise.")
     truth = {name: p[np.arange(len(y)), y] for name, p in result.probabilities.items()}
     smoothed = {name: -np.nanmean(np.log(p + 1 / len(y))) for name, p in truth.items()}
     for name, p in truth.items():
         if (zeros := np.sum(p == 0)) and smoothed[name] < smoothed[best]:
-            say(
+            print_wrapped(
                 f"{name} loses only because it gave the true class a probability of 0 in {zeros} "
                 f"of {len(y)} rows. Try it with more trees, larger leaves or calibration."
             )

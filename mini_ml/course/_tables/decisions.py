@@ -14,8 +14,8 @@ from mini_ml.bayes import bayes_decision
 from mini_ml.course._tables.columns import (
     as_text,
     listed,
+    print_wrapped,
     read_as_text,
-    say,
     with_trimmed_headings,
 )
 from mini_ml.course._tables.preparation import Preparation, fitted_preparation
@@ -106,19 +106,21 @@ def decide(
         given = as_text(raw[name]).dropna()
         pairs = dict(zip(given, rows[name].dropna(), strict=True))
         if changed := [f"{old!r} as {new!r}" for old, new in pairs.items() if old != new]:
-            say(f"In {name!r}, read {', '.join(changed)}.")
+            print_wrapped(f"In {name!r}, read {', '.join(changed)}.")
     notes = pd.Series("", index=rows.index, dtype=object)
     for name, column in rows[~empty].items():
         for fault, cells, detail in _surprises(prepare, column):
             if cells.any():
-                say(f"Check {name!r}: {fault} in {cells.sum()} of {len(rows)} rows. {detail}.")
+                print_wrapped(
+                    f"Check {name!r}: {fault} in {cells.sum()} of {len(rows)} rows. {detail}."
+                )
                 notes[cells.index[cells]] += f"; {name} is {fault}"
     # The checks above replace the pipeline's own warning.
     p = model[1:].predict_proba(prepare.encode(rows))
     result = pd.DataFrame(p, columns=[f"P({label})" for label in classes])
     result.insert(0, "decision", model.classes_[bayes_decision(p, cost_table)])
     if empty.any():
-        say(f"No decision for {empty.sum()} of {len(rows)} rows: they are empty.")
+        print_wrapped(f"No decision for {empty.sum()} of {len(rows)} rows: they are empty.")
         result = result.astype({"decision": object}).mask(empty, axis=0)
     result["check"] = notes.str.removeprefix("; ").mask(empty, "the row is empty")
     return result.set_axis(pd.DataFrame(table).index)

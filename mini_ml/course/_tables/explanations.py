@@ -11,8 +11,8 @@ from mini_ml.course._tables.preparation import (
     MISSING,
     Feature,
     Preparation,
+    category_label,
     fitted_preparation,
-    written,
 )
 
 
@@ -68,7 +68,7 @@ def odds_ratios(model: Any, against: Any = None) -> pd.DataFrame:
     changes = []  # the column, the change in words, and what it adds to each class's log-odds
     for (column, value, _, scale), w in zip(features, W.T, strict=True):
         if column in prepare.counts_:
-            shown = map(written, prepare.counts_[column].index)
+            shown = map(category_label, prepare.counts_[column].index)
             usual = next(other for other in shown if (column, other) in places)
             if value != usual:
                 changes.append((column, f"{usual} → {value}", w - W[:, places[column, usual]]))

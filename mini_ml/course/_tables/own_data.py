@@ -14,10 +14,10 @@ from mini_ml.course._tables.columns import (
     as_numbers,
     as_text,
     listed,
-    loosely,
+    normal_form,
+    print_wrapped,
     read_as_text,
     require_columns,
-    say,
     trimmed,
     with_trimmed_headings,
 )
@@ -50,7 +50,7 @@ def _is_mostly(usual: str, if_many: str, counts: pd.Series) -> bool:
 
 
 def _spelt_twice(counts: pd.Series) -> list[str]:
-    return sorted(counts.index[counts.index.map(loosely).duplicated(keep=False)])
+    return sorted(counts.index[counts.index.map(normal_form).duplicated(keep=False)])
 
 
 def _labels(column: pd.Series, target: str) -> pd.Series:
@@ -163,11 +163,11 @@ def _as_given(labels: pd.Series, column: pd.Series) -> pd.Series:
 
 def _summarise(X: pd.DataFrame, y: pd.Series) -> None:
     classes = (f"{label!r} ({count:,})" for label, count in y.value_counts().sort_index().items())
-    say(f"{len(y):,} rows. Classes: {', '.join(classes)}.")
+    print_wrapped(f"{len(y):,} rows. Classes: {', '.join(classes)}.")
     numbers = X.dtypes.map(is_numeric).astype(bool)
     for kind, chosen in [("Numbers", numbers), ("Text", ~numbers), ("With gaps", X.isna().any())]:
         if chosen.any():
-            say(f"{kind}: {listed(X.columns[chosen], 12)}.")
+            print_wrapped(f"{kind}: {listed(X.columns[chosen], 12)}.")
 
 
 def check_table(
@@ -219,7 +219,7 @@ def check_table(
     if labelled.empty:
         raise ValueError(f"No row has a value in {target!r}. Check the file and the target.")
     if unlabelled := len(tidy) - len(labelled):
-        say(
+        print_wrapped(
             f"Left out {unlabelled} of {len(tidy)} rows: their label is missing. (pandas reads "
             "'NA' and 'None' as missing; if one is a class, rename it in the file.)"
         )
@@ -228,7 +228,7 @@ def check_table(
     for name, column in labelled.drop(columns=target).items():
         is_category = raw[name].dtype == "category"
         if reason := _reason_to_leave_out(column, codes, is_category):
-            say(f"Left out {name!r}: {reason}.")
+            print_wrapped(f"Left out {name!r}: {reason}.")
             continue
         # The whole column is looked at, since a row without a label may be the cause.
         if not (is_numeric(column) or is_category) and _looks_numeric(tidy[name].value_counts()):
@@ -238,11 +238,11 @@ def check_table(
             )
         kept[name] = as_numbers(column) if is_numeric(column) else column
         for doubt in _doubts(column, codes):
-            say(f"Check {name!r}: {doubt}.")
+            print_wrapped(f"Check {name!r}: {doubt}.")
     if not kept:
         raise ValueError(f"No column is left to predict {target!r} from. Add a feature.")
     if repeats := labelled.duplicated().sum():
-        say(
+        print_wrapped(
             f"Check the rows: {repeats} repeat an earlier row. Drop them if they are the same case."
         )
     X, y = pd.DataFrame(kept), y if text_labels else _as_given(y, raw[target])

@@ -15,10 +15,11 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from mini_ml.course._tables.columns import (
+    as_category,
     as_numbers,
     as_text,
     listed,
-    loosely,
+    normal_form,
     require_columns,
     with_trimmed_headings,
 )
@@ -83,9 +84,9 @@ class Preparation(ColumnTransformer):  # type: ignore[misc]
         new = column.notna() & ~column.isin(known)
         if not new.any():
             return column
-        spellings = pd.Series(known, index=known.map(loosely))
+        spellings = pd.Series(known, index=known.map(normal_form))
         only = spellings[~spellings.index.duplicated(keep=False)].to_dict()
-        return column.mask(new, column[new].map(lambda value: only.get(loosely(value), value)))
+        return column.mask(new, column[new].map(lambda value: only.get(normal_form(value), value)))
 
     def unseen(self, column: pd.Series) -> pd.Series:
         """Which cells of a column from ``read`` hold a category that fitting never met."""
@@ -124,8 +125,8 @@ class Preparation(ColumnTransformer):  # type: ignore[misc]
             ]
         for j, name in enumerate(self.counts_):
             values, rare = text[-1].categories_[j], text[-1].infrequent_categories_[j]
-            merged = set() if rare is None else set(map(written, rare))
-            found += [Feature(name, v) for v in map(written, values) if v not in merged]
+            merged = set() if rare is None else set(map(category_label, rare))
+            found += [Feature(name, v) for v in map(category_label, values) if v not in merged]
             found += [Feature(name, RARE)] * bool(merged)
         return found
 
@@ -133,7 +134,12 @@ class Preparation(ColumnTransformer):  # type: ignore[misc]
         return np.array([str(feature) for feature in self.features()], dtype=object)
 
 
-def written(category: Any) -> str:
+def as_categories(table: pd.DataFrame) -> Any:
+    """Each cell as a category. Pipelines stored in version 1 of the pickles call this."""
+    return np.frompyfunc(as_category, 1, 1)(table.astype(object).to_numpy())
+
+
+def category_label(category: Any) -> str:
     """A category in quotation marks, so that a gap differs from the word "missing"."""
     return MISSING if pd.isna(category) else repr(category)
 

@@ -163,7 +163,7 @@ def test_a_gap_is_noise_if_it_is_within_three_standard_errors_fold_by_fold():
         "best": best,
         "steadily behind": best + [0.015, 0.025, 0.02, 0.015, 0.025],  # 9 standard errors
         "close": best + [0.05, -0.03, 0.04, 0.06, -0.02],  # 1.1
-        "wild": best + [9, 0, 0, 0, 0],  # 1, but worse than the baseline
+        "erratic": best + [9, 0, 0, 0, 0],  # 1, but worse than the baseline
     }
     loss = pd.DataFrame(losses).unstack().rename_axis(["model", "fold"])
     folds = pd.DataFrame({"accuracy": 1, "AUC": 1, "log loss": loss})

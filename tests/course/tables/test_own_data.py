@@ -2,8 +2,6 @@
 
 import ast
 import io
-import json
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,15 +11,16 @@ from numpy.testing import assert_array_equal
 from pandas.testing import assert_frame_equal, assert_series_equal
 
 from mini_ml.course import check_table, compare_models
+from mini_ml_book.notebooks import code
+from tests import BOOK
 
 N = 60
-NOTEBOOK = Path(__file__).parents[3] / "book" / "your-own-data.ipynb"
+NOTEBOOK = BOOK / "your-own-data.ipynb"
 
 
 def read(text, saved_as="utf-8", **options):
     """The table that the notebook's settings read from a file with this text."""
-    cells = ("".join(cell["source"]) for cell in json.loads(NOTEBOOK.read_bytes())["cells"])
-    [cell] = [source for source in cells if "READING = {" in source]
+    [cell] = [source for source in code(NOTEBOOK) if "READING = {" in source]
     reading = ast.literal_eval(cell.split("READING = ")[1].split("\n\n")[0])
     return pd.read_csv(io.BytesIO(text.encode(saved_as)), **reading | options)
 

@@ -1,12 +1,12 @@
 """An exercise in the page, as a reader meets it."""
 
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-ROOT = Path(__file__).parents[3]
+from tests import NODE_MODULES, ROOT, SITE
+
 CHAPTER = "02-logistic-regression.html"
 RIGHT = 'check_answer("2.1", 0.731)'
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
@@ -136,12 +136,12 @@ def test_editors_verdicts_and_the_playground_have_no_serious_fault_of_access(rea
         .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
     }"""
     for page in (chapter, playground):
-        page.add_script_tag(path=ROOT / "node_modules" / "axe-core" / "axe.min.js")
+        page.add_script_tag(path=NODE_MODULES / "axe-core" / "axe.min.js")
         assert page.evaluate(audit, "light") + page.evaluate(audit, "dark") == []
 
 
 def test_the_site_carries_the_licence_of_all_that_it_serves():
-    text = (ROOT / "_build/html/_static/runtime/licences.txt").read_text("utf-8")
+    text = (SITE / "_static/runtime/licences.txt").read_text("utf-8")
     titles = " ".join(re.findall(r"^=+\n(.+)\n=+$", text, re.M)).lower()
     served = ["pyodide", "python", "emscripten", "numpy", "mpmath", "codemirror", "marked"]
     assert [name for name in served if name not in titles] == []

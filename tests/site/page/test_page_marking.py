@@ -2,19 +2,18 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.first_verdict import solutions
-from mini_ml.course._exercises.marking import exercises
+from mini_ml_book.exercises import exercises, labs
+from mini_ml_book.notebooks import exercise_cells, notebooks
+from tests import BOOK, SITE
+from tests.plugin import sampled
 
-ROOT = Path(__file__).parents[3]
-BOOK = ROOT / "_build" / "html" / "book"
-LABS = sorted(ROOT.glob("book/labs/*.ipynb"))
+LABS = sorted(BOOK.glob("labs/*.ipynb"))
 MISTAKE = """
-from mini_ml.course._exercises.marking import find as _find
+from mini_ml_book.exercises import find as _find
 _exercise = _find({number!r})
 _wrong = _exercise.mistakes[0][0]
 check_answer({number!r}, getattr(_exercise, "mistaken", lambda wrong: wrong)(_wrong))
@@ -26,26 +25,49 @@ RUN = """async ([worker, sources]) => {
   for (const source of sources) await session.call("cells.run", [source, "1"], keep);
   return outputs;
 }"""
-FORGET = "import mini_ml.course._page.cells as cells; cells.namespace.clear()"
+FORGET = "import mini_ml_book.browser.cells as cells; cells.namespace.clear()"
 
 
-def test_every_exercise_of_every_chapter_is_marked_rightly(reader, site):
-    """One Python serves all chapters. Each exercise starts from its own page's imports alone."""
-    page, verdicts = reader("setup.html"), {}
-    for notebook in sorted(ROOT.glob("book/*.ipynb")):
-        html = (BOOK / f"{notebook.stem}.html").read_text("utf-8")
-        for number, solved in solutions(notebook):
-            imports = json.loads(re.search('class="live-page">(.*?)</script>', html)[1])["imports"]
-            blank = json.loads(re.search(rf'>({{"id": "{number}".*?)</script>', html)[1])["source"]
-            sources = [FORGET, imports, blank, MISTAKE.format(number=number), solved]
-            outputs = page.evaluate(RUN, [f"{site}_static/page/python.js", sources])
-            verdicts[number] = [
-                o.get("verdict", o["text"]) for o in outputs if o["kind"] != "printed"
-            ]
-    assert verdicts == dict.fromkeys(exercises(), ["blank", "wrong", "right"])
+def solutions(notebook):
+    return [(found.id, found.solved) for found in exercise_cells(notebook).values()]
 
 
-@pytest.mark.parametrize("notebook", LABS, ids=lambda path: path.stem)
+def built(notebook):
+    """The imports of a notebook's page, and the cells that can run in it."""
+    html = (SITE / "book" / notebook.relative_to(BOOK).with_suffix(".html")).read_text("utf-8")
+    about = json.loads(re.search('class="live-page">(.*?)</script>', html)[1])
+    return about["imports"], list(map(json.loads, re.findall(r'>({"id": .*?)</script>', html)))
+
+
+@pytest.mark.parametrize("kind", ["exercises", "steps"])
+def test_every_exercise_and_every_step_of_a_lab_is_marked_rightly(reader, site, kind):
+    """One Python serves all. An exercise starts from its page's imports, a step from its lab."""
+    page, verdicts, in_lab = reader("setup.html"), {}, kind == "steps"
+
+    def run(*sources):
+        outputs = page.evaluate(RUN, [f"{site}_static/page/python.js", sources])
+        return [
+            o.get("verdict", o["text"]) for o in outputs if "verdict" in o or o["kind"] == "error"
+        ]
+
+    for notebook in (p for p in notebooks(BOOK) if (p in LABS) == in_lab and solutions(p)):
+        (imports, cells), solved = built(notebook), dict(solutions(notebook))
+        for here in cells:
+            if here is cells[0] or not in_lab:
+                assert run(FORGET, imports) == []
+            if (number := here["id"]) in solved:
+                verdicts[number] = run(
+                    here["source"], MISTAKE.format(number=number), solved[number]
+                )
+            else:
+                assert run(here["source"]) == [], number
+    ids = [number for lab in labs().values() for number in lab.steps] if in_lab else exercises()
+    assert verdicts == dict.fromkeys(ids, ["blank", "wrong", "right"])
+
+
+@pytest.mark.parametrize(
+    "notebook", sampled(LABS, lambda path: path == LABS[0]), ids=lambda path: path.stem
+)
 def test_a_lab_runs_from_its_first_step_to_its_real_data_and_the_playground(reader, cell, notebook):
     page, solved = reader(f"labs/{notebook.stem}.html"), dict(solutions(notebook))
     expect(page.locator(".live-absent")).to_have_count(0)
@@ -63,10 +85,10 @@ def test_a_lab_runs_from_its_first_step_to_its_real_data_and_the_playground(read
     assert page.locator(".live-outputs table").count() > 0
     expect(page.locator(".bd-docs-nav a.current .live-count.complete")).to_have_count(1)
 
-    catalogue = json.loads((BOOK.parent / "_static/page/playground.json").read_text("utf-8"))
-    labs = {name: model["lab"] or {} for name, model in catalogue["models"].items()}
+    catalogue = json.loads((SITE / "_static/page/playground.json").read_text("utf-8"))
+    homes = {name: model["lab"] or {} for name, model in catalogue["models"].items()}
     mine = [
-        name for name, lab in labs.items() if lab.get("address") == f"labs/{notebook.stem}.html"
+        name for name, lab in homes.items() if lab.get("address") == f"labs/{notebook.stem}.html"
     ]
     page.close()
     page = mine and reader("playground.html#points=blank")

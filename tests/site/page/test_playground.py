@@ -3,17 +3,16 @@
 import json
 import re
 from html import unescape
-from pathlib import Path
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 from sklearn.neighbors import KNeighborsClassifier
 
-from mini_ml.course._page.models import MODELS
-from mini_ml.course._page.point_sets import points
+from mini_ml_book.browser.models import MODELS
+from mini_ml_book.browser.point_sets import points
+from tests import ROOT, SITE
 
-ROOT = Path(__file__).parents[3]
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 DRAWN = "points=A:-2,0;A:-1,1;B:2,0;B:1,-1;b:0.5,0&left=knn,n_neighbors=1&right=logistic"
 TINT = """(canvas, [u, v]) => {
@@ -69,7 +68,7 @@ def errors(page):
 
 
 def test_every_link_in_the_book_restores_its_scene_and_every_model_fits(reader):
-    pages = [path.read_text("utf-8") for path in (ROOT / "_build/html/book").rglob("*.html")]
+    pages = [path.read_text("utf-8") for path in (SITE / "book").rglob("*.html")]
     links = re.findall(r'href="(?:[./]*playground.html)#([^"]*=[^"]*)"', "".join(pages))
     assert links
     names = [*MODELS, "knn"]
@@ -167,7 +166,7 @@ def test_the_keyboard_and_a_finger_can_do_what_the_mouse_does(reader):
 def test_a_model_that_never_ends_holds_up_neither_dragging_nor_the_other_side(reader):
     page = reader(f"playground.html#{DRAWN}")
     settle(page)
-    lab = json.loads((ROOT / "_build/html/_static/page/playground.json").read_text("utf-8"))
+    lab = json.loads((SITE / "_static/page/playground.json").read_text("utf-8"))
     step = lab["models"]["logistic"]["lab"]["cells"][-1]["id"]
     endless = {"version": 1, "code": "while True: pass", "right": True, "saved": "2026-01-01"}
     page.evaluate(

@@ -9,7 +9,7 @@ export const SIDES = ["left", "right"];
 const DEFAULTS = { points: "moons", classes: "2", sample: "1", left: "logistic", right: "knn" };
 const POINT = /^([abc]):(-?\d+(?:\.\d+)?),(-?\d+(?:\.\d+)?)$/i;
 
-export const written = (value) => String(value ?? "none");
+export const formatValue = (value) => String(value ?? "none");
 
 /** The points of a named set, each as [x₁, x₂, class, held out]. */
 export const pointsOf = (catalogue, { set, classes, sample }) =>
@@ -35,7 +35,7 @@ function readChoice(catalogue, text, unknown) {
   for (const part of choice ? given : []) {
     const [key, word] = part.split("=");
     const offered = catalogue.models[choice.model].settings.find((s) => s.name === key)?.values;
-    const value = offered?.find((one) => written(one) === word || (word && one === Number(word)));
+    const value = offered?.find((one) => formatValue(one) === word || (word && one === Number(word)));
     if (value === undefined) unknown.push(part);
     else choice.settings[key] = value;
   }
@@ -85,7 +85,7 @@ export function writeLink(catalogue, scene) {
     const { name, model, settings } = scene[side];
     const changed = catalogue.models[model].settings.filter((s) => settings[s.name] !== s.default);
     parts.push(
-      `${side}=${[name, ...changed.map((s) => `${s.name}=${written(settings[s.name])}`)]}`,
+      `${side}=${[name, ...changed.map((s) => `${s.name}=${formatValue(settings[s.name])}`)]}`,
     );
   }
   return `#${parts.join("&")}`;

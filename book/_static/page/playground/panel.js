@@ -4,7 +4,7 @@ import { button, make, statusLine } from "../dom.js";
 import { Board } from "./board.js";
 import { COLOURS, MARKERS, picture } from "./drawing.js";
 import { Fitter } from "./fitter.js";
-import { CLASSES, choose, written } from "./link.js";
+import { CLASSES, choose, formatValue } from "./link.js";
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 const figure = (name, value, detail = "") =>
@@ -127,8 +127,8 @@ export class Panel {
       value: values.indexOf(settings[name]),
     });
     const show = () => {
-      shown.textContent = written(settings[name]).replace("1000000", "10⁶");
-      slider.setAttribute("aria-valuetext", written(settings[name]));
+      shown.textContent = formatValue(settings[name]).replace("1000000", "10⁶");
+      slider.setAttribute("aria-valuetext", formatValue(settings[name]));
     };
     slider.oninput = () => (set(values[slider.value]), show());
     show();

@@ -1,1 +1,0 @@
-"""Speed and memory beside scikit-learn. Run with ``python -m benchmarks``."""

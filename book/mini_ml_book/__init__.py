@@ -1,0 +1,1 @@
+"""What the book is made with. Chapters and readers import these tools from ``mini_ml.course``."""

@@ -1,0 +1,153 @@
+"""Lab 10: ID3."""
+
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from mini_ml import plain
+from mini_ml_book.marking.generators import function, labels, shares
+from mini_ml_book.marking.kinds import Code, Number
+
+
+def _distribution(rng: Generator, n: int) -> tuple[Any, ...]:
+    """Larger cases have an outcome that never happens."""
+    return (rng.permutation(np.append(shares(rng, 1 + n // 2), [0.0] * (n > 4))),)
+
+
+def _column(rng: Generator, n: int) -> tuple[Any, ...]:
+    """A feature and labels, in which a code may be absent, as it is deep in a tree."""
+    return rng.integers(2 + n // 5, size=n + 1), rng.integers(2 + n // 7, size=n + 1)
+
+
+def _table(rng: Generator, n: int) -> tuple[Any, Any]:
+    y = labels(rng, n + n // 2 + 1, 2 + n // 8)
+    return rng.integers(2 + n // 4, size=(len(y), 1 + (n + 2) // 4)), y
+
+
+def _growing(rng: Generator, n: int) -> tuple[Any, ...]:
+    X, y = _table(rng, n)
+    score = plain.gain_ratio if rng.random() < 0.4 else plain.information_gain
+    return X, y, y.max() + 1 + (n % 4 == 0), score, [np.inf, np.inf, 0, 1, 2][rng.integers(5)]
+
+
+def _walk(rng: Generator, n: int) -> tuple[Any, ...]:
+    X, y = _table(rng, n)
+    root = plain.grow_id3(X, y, y.max() + 1, plain.information_gain)
+    return root, rng.integers(X.max() + 1 + (n % 3 == 0), size=X.shape[1])
+
+
+def _task(rng: Generator, n: int) -> dict[str, Any]:
+    X, y = _table(rng, n)
+    return {
+        "criterion": ["gain", "gain_ratio"][rng.integers(2)],
+        "max_depth": [None, 1, 2][rng.integers(3)],
+        "X": X,
+        "y": y,
+        "X_new": rng.integers(X.max() + 1, size=(n + 1, X.shape[1])),
+    }
+
+
+_XOR = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
+_FITTED = "ID3Classifier(criterion, max_depth).fit(X, y)"
+
+EXERCISES = {
+    "lab10.1": Code(
+        plain.entropy,
+        "Keep the shares above zero, and add up $p \\log_2(1/p)$ over them.",
+        [
+            (("np.log2", "np.log"), "Those are nats. Use `np.log2`, for bits."),
+            (("1 / p", "p"), "Entropy is never negative. Check the sign."),
+            (("p[p > 0]", "p"), "A share of zero must add nothing. Leave it out first."),
+        ],
+        inputs=_distribution,
+    ),
+    "lab10.2": Code(
+        plain.information_gain,
+        "Subtract each group's entropy, times its share of the rows, from the entropy of `y`.",
+        [
+            (
+                ("np.mean(x == v) *", "1 / len(np.unique(x)) *"),
+                "The groups differ in size. Weight each by its share of the rows.",
+            ),
+            (("np.mean(x == v)", "np.sum(x == v)"), "Weight by $n_v/n$, not by $n_v$."),
+            (("np.mean(x == v) *", ""), "Weight each group by its share of the rows."),
+            (
+                ("entropy(class_shares(y)) - after", "after"),
+                "That is the entropy that remains. Subtract it from the entropy of `y`.",
+            ),
+        ],
+        inputs=_column,
+    ),
+    "lab10.3": Code(
+        plain.gain_ratio,
+        "Divide the gain by the entropy of `class_shares(x)`, unless that is zero.",
+        [
+            (
+                ("class_shares(x)", "class_shares(y)"),
+                "Divide by the entropy of the feature's values, not of the labels.",
+            ),
+            (
+                lambda x, y: np.divide(
+                    plain.information_gain(x, y), plain.entropy(plain.class_shares(x))
+                ),
+                "A feature with one value has no entropy to divide by. Return 0 for it.",
+            ),
+        ],
+        inputs=_column,
+    ),
+    "lab10.4": Code(
+        plain.grow_id3,
+        "Make a leaf if `depth` is 0 or no gain reaches `1e-12`. Otherwise grow a child from the "
+        "rows of each value of the feature that `first_best` picks. Keep all the columns.",
+        [
+            (("depth - 1", "depth"), "A child may ask one question fewer: pass `depth - 1`."),
+            (("depth == 0 or ", ""), "With `depth` at 0, no question is allowed."),
+            (
+                ("class_shares(y, K)", "class_shares(y)"),
+                "Every node needs `K` shares, also for classes that it lacks. Pass `K`.",
+            ),
+            (("[score(x, y)", "[information_gain(x, y)"), "Compare the features by `score`."),
+        ],
+        inputs=_growing,
+        cases=[
+            (*_XOR, 2, plain.information_gain, np.inf),
+            (*_XOR, 2, function("lambda x, y: 1e-16"), 1),
+        ],
+    ),
+    "lab10.5": Code(
+        plain.walk_id3,
+        "While the sample's value of `node.feature` is a key of `node.children`, go to that child.",
+        [
+            (("while", "if"), "That follows one question. Go on until there is no branch."),
+            (("return node", "return node.shares"), "Return the node itself, not its shares."),
+            (
+                ("x[node.feature] in node.children", "node.children"),
+                "This value has no branch. Stop at the node that never saw it.",
+            ),
+        ],
+        inputs=_walk,
+    ),
+    "lab10.6": Code(
+        plain.ID3Classifier,
+        "`fit` passes `grow_id3` the number of classes, the chosen score and the depth. Row $i$ "
+        "of `predict_proba` is the `shares` of the node that row $i$ reaches.",
+        [
+            (('self.criterion == "gain"', "True"), 'For `"gain_ratio"`, pass `gain_ratio`.'),
+            (("self.max_depth or np.inf", "np.inf"), "Pass `self.max_depth`, unless it is `None`."),
+            ((" or np.inf", ""), "A `max_depth` of `None` means no limit. Pass `np.inf` for it."),
+            (("axis=1", "axis=0"), "Take the largest share in each row, with `axis=1`."),
+        ],
+        inputs=_task,
+        calls=[f"{_FITTED}.predict_proba(X_new)", f"{_FITTED}.predict(X_new)"],
+    ),
+    "lab10.7": Number(
+        [37 / 84, 83 / 84],
+        "Fit to `numbered_train`, predict `numbered_test`, and find the share of right answers.",
+        [
+            ([1, 1], "Those are training accuracies. Predict `numbered_test`."),
+            ([83 / 84, 83 / 84], "Use the tables that have the identifier, and both criteria."),
+            ([83 / 84, 37 / 84], 'Give the accuracy for `"gain"` first.'),
+        ],
+    ),
+}

@@ -1,0 +1,120 @@
+"""Lab 20: the perceptron and the support vector machine."""
+
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from mini_ml import plain
+from mini_ml_book.marking.generators import clouds, labels, numbers
+from mini_ml_book.marking.kinds import Code, Number
+
+
+def _whole(rng: Generator, *shape: int) -> Any:
+    """Small whole numbers, so that a score is often exactly 0, and never nearly so."""
+    return rng.integers(-2, 3, shape).astype(float)
+
+
+def _epoch(rng: Generator, n: int) -> tuple[Any, ...]:
+    X = plain.with_ones(_whole(rng, n, 1 + n // 4))
+    return _whole(rng, X.shape[1]), X, rng.choice([-1, 1], n)
+
+
+def _epochs(rng: Generator, n: int) -> dict[str, Any]:
+    X, X_new = _whole(rng, n + 1, 1 + n // 4), _whole(rng, n, 1 + n // 4)
+    return {"max_iter": rng.choice([1, 2, 9]), "X": X, "y": labels(rng, n + 1), "X_new": X_new}
+
+
+def _points(rng: Generator, n: int) -> tuple[Any, ...]:
+    d = 1 + n // 4
+    return numbers(rng, 1 + n // 3, d), numbers(rng, n, d), rng.choice([0.1, 0.5, 2])
+
+
+def _dual(rng: Generator, n: int) -> dict[str, Any]:
+    y = 2 * labels(rng, n + 1) - 1
+    root = numbers(rng, n + 1, 2, low=-1, high=1)
+    K = np.round(root @ root.T + np.diag(numbers(rng, n + 1, low=0.2, high=1)), 2)
+    return {"K": K, "y": y, "C": rng.choice([0.5, 1, 10])}
+
+
+def _task(rng: Generator, n: int) -> dict[str, Any] | None:
+    X, y = clouds(rng, n + 2)
+    settings = (rng.choice([0.5, 5]), ["rbf", "rbf", "linear"][n % 3], ["scale", 0.7][n % 2])
+    X_new = numbers(rng, n + 1, 2)
+    clear = np.abs(plain.SVC(*settings).fit(X, y).decision_function(X_new)).min() > 0.02
+    task = dict(zip(["C", "kernel", "gamma"], settings, strict=True))
+    return task | {"X": X, "y": y, "X_new": X_new} if clear else None
+
+
+_PERCEPTRON, _SVC = "Perceptron(max_iter).fit(X, y)", "SVC(C, kernel, gamma).fit(X, y)"
+
+EXERCISES = {
+    "lab20.1": Code(
+        plain.perceptron_epoch,
+        "Take the rows one at a time, and add `label * x` whenever `label * (x @ theta) <= 0`.",
+        [
+            (("<= 0", "< 0"), "A score of exactly 0 counts as a mistake."),
+            (("theta + label", "theta - label"), "That moves the sample further the wrong way."),
+        ],
+        inputs=_epoch,
+    ),
+    "lab20.2": Code(
+        plain.Perceptron,
+        "Add the column of ones, turn the labels into −1 and +1, and repeat the epoch.",
+        [
+            (("2 * y - 1", "y"), "A label of 0 makes no update. Turn the labels into −1 and +1."),
+            (("range(self.max_iter)", "range(1)"), "That is one epoch. Run `max_iter` of them."),
+        ],
+        inputs=_epochs,
+        calls=[f"{_PERCEPTRON}.decision_function(X_new)", f"{_PERCEPTRON}.predict(X_new)"],
+    ),
+    "lab20.3": Code(
+        plain.rbf_kernel,
+        "Work out the squared distances, multiply by `-gamma`, and take the exponential.",
+        [
+            (("for q in Q])", "for q in Q]) ** 0.5"), "The kernel uses the squared distance."),
+            (("for q in Q])", "for q in Q]).T"), "The rows belong to `Q`, and the columns to `X`."),
+        ],
+        inputs=_points,
+    ),
+    "lab20.4": Code(
+        plain.smo,
+        "`t` is the least of `slope[j] / curvature[j]` and the room that `a[i]` and `a[j]` have "
+        "left. The gradient is `y - K @ a`.",
+        [
+            ((", high[i] - a[i], a[j] - low[j]", ", np.inf"), "Keep both inside their limits."),
+            ((", a[j] - low[j]", ""), "`a[j]` falls by `t`, and must not go below `low[j]`."),
+            ((", high[i] - a[i]", ""), "`a[i]` rises by `t`, and must not go above `high[i]`."),
+            (("g -= t", "g += t"), "$\\mathbf K\\mathbf a$ is subtracted in the gradient."),
+        ],
+        inputs=_dual,
+        calls=["smo(K, y, C, max_iter=1)[::2]", "smo(K, y, C, tol=1e-7, max_iter=200)[:2]"],
+        repeats=2,
+        tol=1e-5,
+    ),
+    "lab20.5": Code(
+        plain.SVC,
+        "Call `smo(self.kernel_table(X, X), 2 * y - 1, self.C)`, and keep the rows with `a != 0`.",
+        [
+            ((" + self.b_", ""), "Add the intercept to the score."),
+            (("2 * y - 1, self.C", "2 * y - 1, 1.0"), "Pass `self.C` to `smo`."),
+            (
+                ("X[a != 0], a[a != 0]", "X[a > 0], a[a > 0]"),
+                "A support vector of class −1 has a negative $a_i$. Keep it too.",
+            ),
+        ],
+        inputs=_task,
+        calls=[
+            f"{_SVC}.decision_function(X_new)",
+            f"{_SVC}.predict(X_new)",
+            f"len({_SVC}.support_vectors_)",
+        ],
+        repeats=2,
+        tol=1e-2,
+    ),
+    "lab20.6": Number(
+        426,
+        "Fit `SVC(gamma=3)`, and take the length of `support_vectors_`.",
+        [(0, "A model with no support vectors would have learned nothing. Count them.")],
+    ),
+}

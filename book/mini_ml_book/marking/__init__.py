@@ -1,0 +1,1 @@
+"""The marker: the kinds of exercise, and how each reaches a verdict."""

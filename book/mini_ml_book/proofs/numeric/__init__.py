@@ -1,0 +1,1 @@
+"""Look for a counterexample without SymPy. The way in is ``counterexamples``."""

@@ -1,0 +1,1 @@
+"""Read formulas, definitions and assumptions into syntax trees. Both checks trust this."""

@@ -1,0 +1,1 @@
+"""Speed and memory beside scikit-learn. Run with ``python -m tests.benchmarks``."""

@@ -1,0 +1,106 @@
+"""How long a reader waits for a verdict: ``python -m tests.benchmarks.first_verdict``.
+
+Each first verdict is timed from a press of Check in a fresh browser profile, with no head start
+from tests import ROOT
+from mini_ml_book.notebooks import notebooks
+from tests import SITE
+from mini_ml_book.notebooks import exercise_cells
+from tests import BOOK
+from tests import NODE_MODULES
+from typing. Beside it is a bare start of Pyodide and NumPy as their makers publish them.
+"""
+
+import json
+import shutil
+from pathlib import Path
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Browser, Page
+
+from book._runtime.fetch import fetch_wheels
+from mini_ml_book.notebooks import exercise_cells, notebooks
+from tests import BOOK, NODE_MODULES, ROOT, SITE
+from tests.benchmarks.pages import chromium, served
+
+ROUNDS, TARGET = 5, 1.3
+FIRSTS = {"a number": "2.1", "a formula": "2.3", "a function": "2.4", "a lab's step": "lab3.1"}
+
+_BARE_WORKER = """import { loadPyodide } from "./pyodide.mjs";
+const [python, wheel] = await Promise.all([loadPyodide(), fetch("numpy.whl")]);
+python.unpackArchive(await wheel.arrayBuffer(), "zip");
+postMessage(python.runPython("import numpy; numpy.__version__"));
+"""
+_BARE = """() => new Promise((report, fail) => {
+  const [start, worker] = [performance.now(), new Worker("worker.js", { type: "module" })];
+  worker.onmessage = () => report((performance.now() - start) / 1000);
+  worker.onerror = (event) => fail(new Error(event.message));
+})"""
+_CHECK = """(number) => new Promise((report, fail) => {
+  const cell = document.getElementById(`keys-${number}`).closest(".live-cell");
+  const [check, start] = [cell.querySelector(".main"), performance.now()];
+  check.click();
+  new MutationObserver(() => {
+    if (cell.querySelector(".live-text.right")) report((performance.now() - start) / 1000);
+    else fail(new Error(cell.innerText));
+  }).observe(check, { attributeFilter: ["aria-disabled"] });
+})"""
+
+
+def _open_solved(page: Page, site: str, notebook: Path) -> None:
+    for cell in exercise_cells(notebook).values():
+        saved = {"version": 1, "code": cell.solved, "right": False, "saved": "2026-01-01"}
+        answer = json.dumps(saved)
+        page.add_init_script(f"localStorage['mini_ml.answer.{cell.id}'] = {json.dumps(answer)}")
+    page.goto(site + notebook.relative_to(ROOT).with_suffix(".html").as_posix())
+    page.wait_for_selector(".live-button.main")
+    page.evaluate("window.formulasSet")
+
+
+def _verdicts(browser: Browser, site: str, notebook: Path, numbers: list[str]) -> list[float]:
+    with browser.new_context() as context:
+        _open_solved(page := context.new_page(), site, notebook)
+        return [page.evaluate(_CHECK, number) for number in numbers]
+
+
+def _bare(browser: Browser, address: str) -> float:
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(address)
+        return page.evaluate(_BARE)
+
+
+def main() -> None:
+    numbers = {path: [c.id for c in exercise_cells(path).values()] for path in notebooks(BOOK)}
+    homes = {number: path for path in numbers for number in numbers[path]}
+    with served() as site, chromium() as browser, TemporaryDirectory(dir=SITE.parent) as scratch:
+        bare = Path(scratch)
+        shutil.copytree(NODE_MODULES / "pyodide", bare, dirs_exist_ok=True)
+        fetch_wheels(bare)
+        next(bare.glob("numpy-*")).rename(bare / "numpy.whl")
+        (bare / "worker.js").write_text(_BARE_WORKER, "utf-8")
+        rounds = [
+            [_bare(browser, f"{site}../{bare.name}/")]
+            + [_verdicts(browser, site, homes[n], [n])[0] for n in FIRSTS.values()]
+            for _ in range(ROUNDS)
+        ]
+        print("| wait | seconds | ÷ bare start | target |\n|:--|--:|--:|:--|")
+        print(f"| bare start of Pyodide with NumPy | {median(r[0] for r in rounds):.1f} | | |")
+        for at, kind in enumerate(FIRSTS, 1):
+            seconds, ratio = median(r[at] for r in rounds), median(r[at] / r[0] for r in rounds)
+            verdict = f"≤ {TARGET}, {'met' if ratio <= TARGET else 'MISSED'}"
+            print(f"| first verdict, on {kind} | {seconds:.1f} | {ratio:.2f} | {verdict} |")
+        later = [
+            seconds
+            for path in filter(numbers.__getitem__, numbers)
+            for seconds in _verdicts(browser, site, path, numbers[path])[1:]
+        ]
+    print(
+        f"\nOf {len(later)} later verdicts on the book's solutions, {sum(s < 1 for s in later)} "
+        f"took under a second. Median {median(later):.2f} s; nine in ten within "
+        f"{quantiles(later, n=10)[-1]:.2f} s; longest {max(later):.1f} s."
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,38 @@
+"""What every run of pytest shares: strict claims, and the option ``--chapter``."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from mini_ml_book.checks import STRICT
+
+os.environ[STRICT] = "1"  # a false claim fails, also in the kernels that run the notebooks
+
+
+def pytest_addoption(parser):
+    parser.addoption("--chapter", type=int, help="test one chapter and its labs, with all mutants")
+
+
+def pytest_configure(config):
+    if config.option.chapter is not None:
+        config.option.markexpr = ""
+
+
+def chapter_of(item):
+    """The chapter of a notebook's cell, or of a test that takes a notebook or an exercise's id."""
+    arguments = item.callspec.params.values() if hasattr(item, "callspec") else []
+    names = (x.name if isinstance(x, Path) else str(x) for x in [item.path, *arguments])
+    numbers = (re.fullmatch(r"(?:lab)?(\d+)[a-z]?(?:-.*\.ipynb|\.\d+)", name) for name in names)
+    return next((int(number[1]) for number in numbers if number), None)
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.option.chapter is not None:
+        items[:] = [item for item in items if chapter_of(item) == config.option.chapter]
+
+
+def sampled(cases, in_sample):
+    """Cases for a test. Those outside the sample are left to ``make test-all``."""
+    return [pytest.param(case, marks=() if in_sample(case) else pytest.mark.deep) for case in cases]
