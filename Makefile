@@ -4,6 +4,8 @@ PORT ?= 8000
 INSTALLED := .venv/installed
 NODE := .venv/node-installed
 MODULES := book/_runtime/node_modules
+# The site as it was last built, or else a preview.
+SITE := _build/html/index.html runtime $(MODULES)/.installed
 RUN := PATH="$(CURDIR)/.venv/bin:$$PATH"
 # A process for each core, and one thread in each, so that NumPy's threads do not compete.
 PYTEST := $(RUN) OMP_NUM_THREADS=1 pytest --numprocesses=auto --maxprocesses=8
@@ -30,7 +32,7 @@ runtime: $(NODE)
 refresh: $(INSTALLED)
 	$(RUN) python -m mini_ml_book.refresh $(NOTEBOOKS)
 
-lint: $(MODULES)/installed
+lint: $(MODULES)/.installed
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
@@ -44,14 +46,13 @@ check: $(INSTALLED)
 test: $(INSTALLED)
 	$(PYTEST) --dist=loadfile
 
-test-site: preview runtime $(MODULES)/installed
+test-site: $(SITE)
 	$(PYTEST) --dist=worksteal tests/site
 
 test-package:
 	PYTHON=$(PYTHON) .ci/check-package
 
-# It ends with the executed build, so that _build/html is then the site to publish.
-test-all: lint test test-site test-package test-mutants test-experiments test-browsers book
+test-all: lint test test-package test-mutants test-experiments book test-site test-browsers
 
 test-mutants: $(INSTALLED)
 	$(PYTEST) --dist=worksteal -m deep tests/book
@@ -59,17 +60,20 @@ test-mutants: $(INSTALLED)
 test-experiments: $(INSTALLED)
 	$(PYTEST) --dist=worksteal tests/deep
 
-test-browsers: preview runtime $(MODULES)/installed
+test-browsers: $(SITE)
 	$(PYTEST) --dist=worksteal -m deep tests/site
 
 bench: $(INSTALLED)
 	$(RUN) python -m tests.benchmarks
 
-bench-site: preview runtime $(MODULES)/installed
+bench-site: $(SITE)
 	$(RUN) python -m tests.benchmarks.pages
 	$(RUN) python -m tests.benchmarks.first_verdict
 
-install: $(MODULES)/installed
+install: $(MODULES)/.installed
+
+_build/html/index.html:
+	$(MAKE) preview
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -80,6 +84,6 @@ $(NODE): $(INSTALLED)
 	.venv/bin/python -m pip install --quiet --editable ".[runtime]"
 	touch $@
 
-$(MODULES)/installed: book/_runtime/package.json $(NODE)
+$(MODULES)/.installed: book/_runtime/package.json $(NODE)
 	$(RUN) npm install --prefix book/_runtime
 	touch $@

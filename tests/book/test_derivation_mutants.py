@@ -35,7 +35,7 @@ def plainly_false(before, relation, after, options):
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
-@pytest.mark.parametrize("every", sampled([12, 1], lambda every: every > 1), ids=["sample", "all"])
+@pytest.mark.parametrize("every", sampled([10, 1], lambda every: every > 1), ids=["sample", "all"])
 def test_no_damaged_step_of_the_book_passes(path, every):
     tried, refuted, survivors = 0, 0, set()
     for before, relation, after, options in islice(steps(path), 0, None, every):

@@ -109,7 +109,7 @@ def test_a_forest_that_draws_no_rows_takes_weights_as_repeats():
     assert_allclose(forest.fit(X, y, COUNTS).predict_proba(X), expected)
 
 
-def test_an_estimator_takes_weights_wherever_its_namesake_does(entry):
+def test_an_estimator_takes_weights_wherever_scikit_learns_does(entry):
     if theirs := THEIRS.get(type(entry.model).__name__):
         assert entry.has("weights") == has_fit_parameter(theirs, "sample_weight")
         assert entry.has("class_weight") == ("class_weight" in theirs._get_param_names())

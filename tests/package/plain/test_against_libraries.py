@@ -85,7 +85,7 @@ PAIRS = [
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(("K", "ours", "theirs"), PAIRS, ids=[type(t[1]).__name__ for t in PAIRS])
-def test_a_classifier_agrees_with_its_namesake(K, ours, theirs, seed):
+def test_a_classifier_agrees_with_scikit_learns(K, ours, theirs, seed):
     (X, y), (Q, _) = problem(K, seed, n=121), problem(K, seed + 9)
     if "random_state" in theirs.get_params():
         theirs.set_params(random_state=0)
@@ -111,7 +111,7 @@ def test_a_classifier_agrees_with_its_namesake(K, ours, theirs, seed):
         ),
     ],
 )
-def test_a_regressor_agrees_with_its_namesake(ours, theirs):
+def test_a_regressor_agrees_with_scikit_learns(ours, theirs):
     X, _ = problem(2)
     y = np.sin(X).sum(axis=1)
     assert ours.fit(X[:90], y[:90]).predict(X) == approx(theirs.fit(X[:90], y[:90]).predict(X))
