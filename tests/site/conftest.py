@@ -6,8 +6,10 @@ import pytest
 
 from tests import ROOT, SITE
 from tests.benchmarks.pages import chromium, served
+from tests.plugin import sampled
 
 NAMES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text("utf-8"))
+SAMPLE = ["book/index", "book/02-logistic-regression", "book/labs/03-logistic-regression"]
 
 
 @pytest.fixture(scope="session")
@@ -55,7 +57,7 @@ def visit(browser):
     yield from visits(browser)
 
 
-@pytest.fixture(scope="module", params=NAMES)
+@pytest.fixture(scope="module", params=sampled(NAMES, lambda name: name in SAMPLE))
 def page_from_disk(browser, request):
     """Each page in turn. The tests of a module share it, since its formulas take seconds."""
     for open_page in visits(browser):

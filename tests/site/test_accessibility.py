@@ -4,6 +4,8 @@ import pytest
 
 from tests import NODE_MODULES
 
+pytestmark = pytest.mark.deep
+
 AXE = NODE_MODULES / "axe-core" / "axe.min.js"
 KINDS = [
     "book/index.html",

@@ -10,6 +10,8 @@ from contextlib import closing
 import pytest
 import websocket
 
+pytestmark = pytest.mark.deep
+
 END_KEY = "\ue010"
 
 

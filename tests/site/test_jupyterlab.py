@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 
 from tests import BOOK
 
+pytestmark = pytest.mark.deep
+
 
 @pytest.fixture(scope="module")
 def lab(browser, tmp_path_factory):

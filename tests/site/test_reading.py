@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests import BOOK, SITE
 
-DISK = (SITE).as_uri() + "/"
+DISK = SITE.as_uri() + "/"
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
 expect.set_options(timeout=30_000)
 
@@ -105,6 +105,7 @@ def test_the_download_button_saves_the_very_notebook_that_is_tested(visit, site,
     assert json.loads(saved.read_bytes()) == json.loads(tested.read_bytes())
 
 
+@pytest.mark.deep
 def test_printing_at_once_from_the_dark_theme_gives_a_whole_handout(visit, site, tmp_path):
     assert shutil.which("pdftotext"), "Install Poppler's tools, which read the printed pages."
     page = visit(f"{site}book/04-evaluation.html", wait=False, color_scheme="dark")

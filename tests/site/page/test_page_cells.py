@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests import NODE_MODULES, ROOT, SITE
+from tests import NODE_MODULES, SITE
 
 CHAPTER = "02-logistic-regression.html"
 RIGHT = 'check_answer("2.1", 0.731)'
@@ -109,7 +109,7 @@ def test_a_download_that_fails_or_stalls_says_so_and_can_be_tried_again(reader, 
 
 @pytest.mark.parametrize("lacking", ["runtime", "scripts", "server"])
 def test_without_python_the_pages_read_as_built_and_say_how_to_get_it(browser, site, lacking):
-    root = f"{(ROOT / '_build' / 'html').as_uri()}/" if lacking == "server" else site
+    root = f"{SITE.as_uri()}/" if lacking == "server" else site
     with browser.new_context(java_script_enabled=lacking != "scripts") as context:
         if lacking == "runtime":
             context.route("**/runtime/index.json", lambda route: route.fulfill(body="null"))
