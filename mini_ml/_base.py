@@ -91,9 +91,9 @@ class Estimator:
 
     def set_params(self, **params: Any) -> Self:
         """Change arguments, using the names that ``get_params`` gives."""
-        known = list(self.get_params(deep=False))
-        if unknown := [key for key in params if key.partition("__")[0] not in known]:
-            raise ValueError(f"{type(self).__name__} has no argument {unknown[0]!r}, only {known}.")
+        names = list(self.get_params(deep=False))
+        if unknown := [key for key in params if key.partition("__")[0] not in names]:
+            raise ValueError(f"{type(self).__name__} has no argument {unknown[0]!r}, only {names}.")
         for key in sorted(params):  # an inner estimator is replaced before its arguments are set
             name, _, inner = key.partition("__")
             if inner:

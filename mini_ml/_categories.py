@@ -39,7 +39,7 @@ def distinct(column: Labels) -> list[Any]:
         return sorted(found, key=lambda v: (0, v) if isinstance(v, Real) else (1, str(v)))
 
 
-def _loosely(value: Any) -> str:
+def _normal_form(value: Any) -> str:
     """A category with its case, its outer spaces and the last digits of a fraction blurred."""
     text = str(value).strip().casefold()
     try:
@@ -54,20 +54,20 @@ def encode(X: Labels, categories: Sequence[Any], names: Labels | None = None) ->
     A new category is ordinary. A column with nothing else, or a known one respelt, is a slip.
     """
     codes = np.empty(X.shape, dtype=np.intp)
-    for j, known in enumerate(categories):
+    for j, fitted in enumerate(categories):
         asked, column = distinct(X[:, j]), j if names is None else repr(names[j])
-        if {isinstance(v, str) for v in asked}.isdisjoint(isinstance(v, str) for v in known):
+        if {isinstance(v, str) for v in asked}.isdisjoint(isinstance(v, str) for v in fitted):
             raise ValueError(
-                f"Column {column} of X has {asked[0]!r} where fit saw values like {known[0]!r}. "
+                f"Column {column} of X has {asked[0]!r} where fit saw values like {fitted[0]!r}. "
                 "Text never equals a number: use one kind."
             )
-        place = {category: k for k, category in enumerate(known)}
+        place = {category: k for k, category in enumerate(fitted)}
         codes[:, j] = [place.get(value, -1) for value in X[:, j]]
         if new := [value for value in asked if value not in place]:
-            alike = {_loosely(category): category for category in known}
-            respelt = [value for value in new if _loosely(value) in alike]
+            alike = {_normal_form(category): category for category in fitted}
+            respelt = [value for value in new if _normal_form(value) in alike]
             if respelt or len(new) == len(asked):
-                seen = [alike[_loosely(value)] for value in respelt] or list(known)
+                seen = [alike[_normal_form(value)] for value in respelt] or list(fitted)
                 warn(
                     f"Column {column} of X has {(respelt or new)[:5]} where fit saw values like "
                     f"{seen[:5]}. These count as new categories, which tell the model nothing."

@@ -99,7 +99,7 @@ def movable(
     described = [
         {
             "label": label,
-            "values": [_written(value) for value in options],
+            "values": [_format_value(value) for value in options],
             "named": all(isinstance(value, str) for value in options),
             "start": position,
         }
@@ -121,5 +121,5 @@ def movable(
     show_markdown(f"**▸ Movable figure.** {caption}")
 
 
-def _written(value: Any) -> str:
+def _format_value(value: Any) -> str:
     return f"{value:.4g}".replace("-", "−") if isinstance(value, float) else str(value)

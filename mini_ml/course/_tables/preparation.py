@@ -80,11 +80,11 @@ class Preparation(ColumnTransformer):  # type: ignore[misc]
         )
 
     def _respelt(self, column: pd.Series) -> pd.Series:
-        known = self.counts_[column.name].index.dropna()
-        new = column.notna() & ~column.isin(known)
+        categories = self.counts_[column.name].index.dropna()
+        new = column.notna() & ~column.isin(categories)
         if not new.any():
             return column
-        spellings = pd.Series(known, index=known.map(normal_form))
+        spellings = pd.Series(categories, index=categories.map(normal_form))
         only = spellings[~spellings.index.duplicated(keep=False)].to_dict()
         return column.mask(new, column[new].map(lambda value: only.get(normal_form(value), value)))
 
@@ -115,12 +115,12 @@ class Preparation(ColumnTransformer):  # type: ignore[misc]
         found = []
         if names := list(self.numbers_.index):
             fill, scaler = numbers
-            meanings: list[tuple[str, str | None]] = [(name, None) for name in names]
-            meanings += [(names[j], MISSING) for j in fill.indicator_.features_]
+            features: list[tuple[str, str | None]] = [(name, None) for name in names]
+            features += [(names[j], MISSING) for j in fill.indicator_.features_]
             found += [
                 Feature(name, value, mean, scale)
                 for (name, value), mean, scale in zip(
-                    meanings, scaler.mean_, scaler.scale_, strict=True
+                    features, scaler.mean_, scaler.scale_, strict=True
                 )
             ]
         for j, name in enumerate(self.counts_):
