@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from mini_ml_book.checks import STRICT
+from tests import BOOK
 
 os.environ[STRICT] = "1"  # a false claim fails, also in the kernels that run the notebooks
 
@@ -16,7 +17,9 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    if config.option.chapter is not None:
+    if (chapter := config.option.chapter) is not None:
+        if not any(BOOK.glob(f"{chapter:02}-*.ipynb")):
+            raise pytest.UsageError(f"There is no chapter {chapter} in {BOOK}.")
         config.option.markexpr = ""
 
 
@@ -28,9 +31,14 @@ def chapter_of(item):
     return next((int(number[1]) for number in numbers if number), None)
 
 
+def of_whole_book(item):
+    """Whether a test looks at all chapters at once, as that of the glossary does."""
+    return isinstance(item, pytest.Function) and not hasattr(item, "callspec")
+
+
 def pytest_collection_modifyitems(config, items):
-    if config.option.chapter is not None:
-        items[:] = [item for item in items if chapter_of(item) == config.option.chapter]
+    if (chapter := config.option.chapter) is not None:
+        items[:] = [item for item in items if chapter_of(item) == chapter or of_whole_book(item)]
 
 
 def sampled(cases, in_sample):

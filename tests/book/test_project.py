@@ -5,7 +5,6 @@ import subprocess
 import sys
 import tomllib
 
-import pytest
 import yaml
 
 from tests import BOOK, ROOT
@@ -38,9 +37,13 @@ def test_the_derivation_on_the_page_for_contributors_is_proved(capsys):
     assert "[proved]" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("page", ["_toc.yml", "README.md", "book/index.md"])
-def test_every_chapter_is_listed(page):
-    assert [path.stem for path in BOOK.glob("*.ipynb") if path.stem not in read(page)] == []
+def test_every_chapter_and_lab_is_listed_and_counted():
+    chapters = [path.stem for path in BOOK.glob("[0-9]*.ipynb")]
+    labs = [f"labs/{path.stem}" for path in BOOK.glob("labs/*.ipynb")]
+    for page in ["_toc.yml", "book/index.md", "README.md"]:
+        names = [*chapters, "your-own-data", *(labs if page != "README.md" else [])]
+        assert [name for name in names if name not in read(page)] == [], page
+    assert f"{len(chapters)} chapters and {len(labs)} labs" in read("README.md")
 
 
 def test_the_course_toolkit_without_its_extra_says_what_to_install():

@@ -18,6 +18,7 @@ priors        it takes the classes' priors as an argument
 weights       its fit takes sample_weight
 class_weight  it takes class_weight as an argument
 square        it builds a matrix with a row and a column for each feature
+tunable       it has an argument; the row need not say so
 """
 
 from dataclasses import dataclass, field
@@ -63,7 +64,7 @@ CAPITAL_Y = {"check_sample_weight_equivalence_on_dense_data": "it calls fit(y=..
 class Entry:
     model: Any
     traits: str
-    search: dict  # an argument, a value that serves badly and one that serves well
+    search: dict  # an argument, a value that serves badly and one that serves well; {} if none
     deliberate: dict = field(default_factory=ONE_OUTPUT.copy)
 
     @property
@@ -72,7 +73,7 @@ class Entry:
         return ALWAYS | self.deliberate
 
     def has(self, trait):
-        return trait in self.traits.split()
+        return bool(self.model.get_params()) if trait == "tunable" else trait in self.traits.split()
 
     def new(self):
         return clone(self.model)

@@ -66,6 +66,7 @@ def test_a_pipeline_gives_what_its_steps_give_by_hand(entry):
     assert_allclose(entry.output(pipeline, X), entry.output(entry.fit(scaled, y), scaled))
 
 
+@pytest.mark.having("tunable")
 def test_a_grid_search_finds_the_better_argument(entry):
     search = GridSearchCV(entry.model, entry.search, cv=FOLDS, error_score="raise")
     bad, good = search.fit(X, entry.target(y)).cv_results_["mean_test_score"]

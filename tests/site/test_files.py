@@ -93,7 +93,9 @@ def test_the_download_holds_exactly_the_files_of_the_repository():
     assert 'href="../classification-course.zip"' in source(SITE / "book" / "setup.html")
     tracked = subprocess.check_output(["git", "ls-files"], cwd=ROOT, text=True).splitlines()
     with ZipFile(SITE / "classification-course.zip") as archive:
-        assert set(archive.namelist()) == {f"classification-course/{path}" for path in tracked}
+        packed = {name.removeprefix("classification-course/") for name in archive.namelist()}
+        assert packed - set(tracked) == set(), "Add these files to git."
+        assert set(tracked) - packed == set(), "Build again, or add a pattern to book_download.py."
         assert archive.testzip() is None
 
 

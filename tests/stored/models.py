@@ -44,7 +44,7 @@ def estimators():
     for name in ml.__all__:
         if hasattr(kind := getattr(ml, name), "fit"):
             takes = inspect.signature(kind).parameters
-            needed = next(iter(takes.values())).default is inspect.Parameter.empty
+            needed = any(argument.default is argument.empty for argument in takes.values())
             arguments = [first.get(name, line)] if needed or "Calibrated" in name else []
             settings = {key: value for key, value in small.items() if key in takes}
             yield name, kind(*arguments, **settings)
