@@ -21,7 +21,6 @@ dependencies:
   - nbformat>=5.10
   - nodejs>=22.13,<25
   - hypothesis>=6.100
-  - import-linter>=2.6
   - mypy>=1.15
   - nbval>=0.11,<0.12
   - psutil>=5.9
@@ -33,6 +32,7 @@ dependencies:
   - websocket-client>=1.8
   - pip
   - pip:
+      - import-linter>=2.6
       - playwright>=1.45
       - pydata-sphinx-theme>=0.17.1,<0.18  # conda would pick themes that the site is not tested with
       - sphinx-book-theme>=1.3,<1.4
