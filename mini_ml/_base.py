@@ -198,7 +198,7 @@ class Classifier(Estimator):
 
     def _fit_weighted(
         self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None, class_weight: Any = None
-    ) -> tuple[Any, Indices, Floats]:
+    ) -> tuple[Labels, Indices, Floats]:
         """As ``_fit_labels``, but return the rows that have weight, their classes and weights."""
         y, w = self._fit_labels(y, X.shape[0]), as_weights(sample_weight, X.shape[0])
         w = weigh_classes(class_weight, self.classes_, y, w)

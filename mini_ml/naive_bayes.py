@@ -19,6 +19,7 @@ from mini_ml._numerics.distances import blocks
 from mini_ml._validation import (
     Floats,
     Indices,
+    Labels,
     as_floats,
     as_matrix,
     check_number,
@@ -77,7 +78,9 @@ class _CountingNB(_NaiveBayes):
     alpha: float = 1.0
     class_prior: ArrayLike | None = None
 
-    def _fit_prior(self, X: Any, y: ArrayLike, w: ArrayLike | None) -> tuple[Any, Indices, Floats]:
+    def _fit_prior(
+        self, X: Any, y: ArrayLike, w: ArrayLike | None
+    ) -> tuple[Labels, Indices, Floats]:
         check_number("alpha", self.alpha, at_least=0)
         X, y, w = self._fit_weighted(X, y, w)
         self.class_count_ = np.bincount(y, w).astype(float)

@@ -67,7 +67,7 @@ class ConditionalDual:
         expected = np.tensordot(np.exp(log_p), self.F) / len(self.y)  # the model's means of f
         observed = self.F[true].mean(axis=0)  # the data's
         r = self.R @ lam
-        return -log_p[true].mean() + r @ r / 2, expected - observed + r @ self.R
+        return float(-log_p[true].mean() + r @ r / 2), expected - observed + r @ self.R
 
     def hessian(self, lam: Floats) -> Floats:
         p = softmax(self.F @ lam)[:, None, :]

@@ -32,7 +32,7 @@ class LogisticLoss(LinearLoss):
         X, y = self.X[rows], self.y[rows]
         z = X @ theta
         losses = np.logaddexp(0, np.where(y == 1, -z, z))  # -log p if y is 1, else -log(1 - p)
-        loss = self.weighted(losses, rows).mean() + self.penalty @ theta**2 / 2
+        loss = float(self.weighted(losses, rows).mean() + self.penalty @ theta**2 / 2)
         return loss, X.T @ self.weighted(sigmoid(z) - y, rows) / len(y) + self.penalty * theta
 
     def hessian(self, theta: Floats) -> Floats:

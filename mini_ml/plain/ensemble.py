@@ -34,7 +34,7 @@ class GradientBoostingRegressor:
             self.trees_.append(tree)
         return self
 
-    def predict(self, X: Floats) -> Floats:
+    def predict(self, X: Floats) -> Floats | float:
         return self.baseline_ + self.learning_rate * sum(tree.predict(X) for tree in self.trees_)
 
 

@@ -10,7 +10,7 @@ from mini_ml_book.marking.kinds import Code, Formula, Number
 
 
 def _keeping_empty_cells(counts: ArrayLike) -> float:
-    joint = np.asarray(counts) / np.sum(counts)
+    joint = np.asarray(counts) / np.asarray(counts).sum()
     independent = np.outer(joint.sum(axis=1), joint.sum(axis=0))
     return float(np.sum(joint * np.log2(joint / independent)))
 

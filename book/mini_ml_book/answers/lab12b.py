@@ -147,7 +147,7 @@ class Forest:
 def _judging(rng: Generator, n: int) -> tuple[Any, ...] | None:
     """A forest of stumps, in which some row is out of bag and no vote is tied."""
     X, y = clouds(rng, n + 2, features=1, classes=2 + n // 8)
-    Y, bags = plain.one_hot(y, y.max() + 1), list(rng.integers(len(y), size=(1 + n // 3, len(y))))
+    Y, bags = plain.one_hot(y, len(set(y))), list(rng.integers(len(y), size=(1 + n // 3, len(y))))
     trees = [plain.grow(X[rows], Y[rows], 1) for rows in bags]
     votes = [
         [plain.find_leaf(t, x).value for t, rows in zip(trees, bags, strict=True) if i not in rows]

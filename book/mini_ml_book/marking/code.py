@@ -119,7 +119,7 @@ class Code(Exercise):
             rng = np.random.default_rng([seed, n])
             for _ in range(self.repeats):
                 attempts = (self.inputs(rng, n) for _ in range(20))
-                if (arguments := next(filter(None, attempts), None)) is not None:
+                if arguments := next((case for case in attempts if case), None):
                     yield arguments
 
     def prepare(self, cases: Iterable[Arguments]) -> list[Trial]:

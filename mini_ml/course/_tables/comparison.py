@@ -90,7 +90,7 @@ def _split(cv: Any, groups: ArrayLike | None, y: Indices, classes: Labels) -> Fo
                 f"Cross-validation needs classes with at least {cv} rows each, but the smallest "
                 f"are {counts.tail().to_dict()}. Merge rare classes or collect more rows."
             )
-        if units.max() + 1 < cv:
+        if units.max() + 1 < int(cv):
             raise ValueError(f"{cv} folds need {cv} groups, but there are {units.max() + 1}.")
         kind = StratifiedKFold if groups is None else StratifiedGroupKFold
         cv = kind(cv, shuffle=True, random_state=0)
