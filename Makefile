@@ -58,7 +58,7 @@ test-mutants: $(INSTALLED)
 	$(PYTEST) --dist=worksteal -m deep tests/book
 
 test-experiments: $(INSTALLED)
-	$(PYTEST) --dist=worksteal tests/deep
+	$(PYTEST) --dist=worksteal -m deep --ignore=tests/book
 
 test-browsers: $(SITE)
 	$(PYTEST) --dist=worksteal -m deep tests/site

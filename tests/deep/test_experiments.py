@@ -13,6 +13,8 @@ from mini_ml_book.checks import NOTE, STRICT
 from mini_ml_book.notebooks import code, notebooks, read
 from tests import BOOK, ROOT
 
+pytestmark = pytest.mark.deep
+
 NOTEBOOKS = notebooks(BOOK)
 SEED = re.compile(r"(random_state ?= ?|seed ?= ?|default_rng\()(\d+)")
 

@@ -339,6 +339,7 @@ def test_predict_needs_a_fit_and_a_usable_table(entry):
             model.predict(table)
 
 
+@pytest.mark.deep
 @having(without="categories")
 def test_a_hundred_thousand_features_take_another_route_or_are_refused_at_once(entry):
     labels = np.array([0, 1] * 4)

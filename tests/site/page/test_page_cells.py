@@ -122,6 +122,7 @@ def test_without_python_the_pages_read_as_built_and_say_how_to_get_it(browser, s
         expect(page.locator(".playground")).to_contain_text("make serve")
 
 
+@pytest.mark.deep
 def test_editors_verdicts_and_the_playground_have_no_serious_fault_of_access(reader, cell):
     chapter, playground = reader(CHAPTER), reader("playground.html#left=svm")
     cell(chapter, "2.1").run(RIGHT)

@@ -67,6 +67,7 @@ def errors(page):
     )
 
 
+@pytest.mark.deep
 def test_every_link_in_the_book_restores_its_scene_and_every_model_fits(reader):
     pages = [path.read_text("utf-8") for path in (SITE / "book").rglob("*.html")]
     links = re.findall(r'href="(?:[./]*playground.html)#([^"]*=[^"]*)"', "".join(pages))
