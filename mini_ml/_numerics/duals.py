@@ -107,11 +107,8 @@ def solve_conditional(
         dual, start = ConditionalDual(from_true @ mixtures, y, R @ mixtures), 0 * mixtures[0]
         result = optimize.newton(dual, dual.hessian, start, tol=tol, max_iter=max_iter)
         results.append(result)
-        if (
-            clipped := clip_outliers(
-                table, uncertain_rows(dual.margins(result.x)), table.std(axis=0)
-            )
-        ) is None:
+        clipped = clip_outliers(table, uncertain_rows(dual.margins(result.x)), table.std(axis=0))
+        if clipped is None:
             break
         reference = clipped
     warn_unless_optimal(dual, results, C, stacklevel=5)

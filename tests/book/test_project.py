@@ -41,7 +41,7 @@ def test_every_chapter_and_lab_is_listed_and_counted():
     chapters = [path.stem for path in BOOK.glob("[0-9]*.ipynb")]
     labs = [f"labs/{path.stem}" for path in BOOK.glob("labs/*.ipynb")]
     for page in ["_toc.yml", "book/index.md", "README.md"]:
-        names = [*chapters, "your-own-data", *(labs if page != "README.md" else [])]
+        names = [path.stem for path in BOOK.glob("*.ipynb")] + (labs if page != "README.md" else [])
         assert [name for name in names if name not in read(page)] == [], page
     assert f"{len(chapters)} chapters and {len(labs)} labs" in read("README.md")
 

@@ -53,12 +53,17 @@ def addresses(site):
     return found
 
 
+def live_cells(html):
+    """The cells of a built page that can run."""
+    return list(map(json.loads, re.findall(r'>(\{"id": .*?)</script>', html)))
+
+
 def exercises(site):
     """For each id of a saved answer, its page and the expression that is marked."""
     found = {}
     for path in sorted(site.glob("book/**/*.html")):
-        for data in re.findall(r'>(\{"id": .*?)</script>', path.read_text("utf-8")):
-            if (cell := json.loads(data))["marked"]:
+        for cell in live_cells(path.read_text("utf-8")):
+            if cell["marked"]:
                 answer = re.search(r'check_answer\(\s*".*?",(.*)\)', cell["source"], re.S)[1]
                 found[cell["id"]] = [path.stem, "".join(answer.split())]
     return found

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from mini_ml_book.marking.generators import labels, numbers, one_of
+from mini_ml_book.marking.generators import labels, numbers
 from mini_ml_book.marking.kinds import Code, Formula, Number
 
 
 def _draw(rng: np.random.Generator, n: int) -> tuple[Any, ...]:
     y = labels(rng, 2 * n + 1)
-    scores = numbers(rng, len(y), low=one_of(rng, 0, -2), high=one_of(rng, 1, 3))
+    scores = numbers(rng, len(y), low=int(rng.choice([0, -2])), high=int(rng.choice([1, 3])))
     return y, scores, float(rng.choice([0.125, 0.25, 0.5, 0.625, 0.75, 0.875, 1]))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from mini_ml import plain
-from mini_ml_book.marking.generators import clouds, function, numbers, one_of
+from mini_ml_book.marking.generators import clouds, function, numbers
 from mini_ml_book.marking.kinds import Code, Number
 
 
@@ -14,7 +14,7 @@ def _problem(rng: Generator, n: int) -> dict[str, Any]:
     """The smallest cases have no penalty, and some large ones huge scores."""
     X, y = clouds(rng, n + 1, features=1 + n // 4)
     theta = numbers(rng, X.shape[1] + 1) * (rng.choice([1, 500]) if n > 8 else 1)
-    C = one_of(rng, 0.5, 2, 10) if n > 1 else np.inf
+    C = rng.choice([0.5, 2, 10]) if n > 1 else np.inf
     return {"theta": theta, "X": plain.with_ones(X), "y": y, "C": C}
 
 
@@ -42,7 +42,7 @@ def _cone(rng: Generator, n: int) -> tuple[Any, ...]:
 
 def _task(rng: Generator, n: int) -> dict[str, Any] | None:
     X, y = clouds(rng, 2 * n + 2, features=1 + n // 4)
-    X_new, C = numbers(rng, n + 1, X.shape[1]), one_of(rng, 0.5, 2, 10)
+    X_new, C = numbers(rng, n + 1, X.shape[1]), float(rng.choice([0.5, 2, 10]))
     clear = np.abs(plain.LogisticRegression(C).fit(X, y).decision_function(X_new)).min() > 1e-3
     return {"C": C, "X": X, "y": y, "X_new": X_new} if clear else None
 

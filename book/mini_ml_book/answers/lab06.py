@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from mini_ml import plain
-from mini_ml_book.marking.generators import clouds, numbers, one_of
+from mini_ml_book.marking.generators import clouds, numbers
 from mini_ml_book.marking.kinds import Code, Number
 
 
@@ -30,7 +30,7 @@ def _problem(rng: Generator, n: int) -> tuple[Any, ...]:
 
 def _task(rng: Generator, n: int) -> dict[str, Any] | None:
     X, y = clouds(rng, n + 3, features=1 + n // 5, classes=2 + n % 3)
-    X_new, C = numbers(rng, 2 + n // 2, X.shape[1]), one_of(rng, 0.5, 2, 5)
+    X_new, C = numbers(rng, 2 + n // 2, X.shape[1]), float(rng.choice([0.5, 2, 5]))
     P = np.sort(plain.SoftmaxRegression(C).fit(X, y).predict_proba(X_new))
     return {"C": C, "X": X, "y": y, "X_new": X_new} if min(P[:, -1] - P[:, -2]) > 1e-3 else None
 

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.random import Generator
 
 from mini_ml import plain
-from mini_ml_book.marking.generators import apart, clouds, labels, numbers, one_of
+from mini_ml_book.marking.generators import apart, clouds, labels, numbers
 from mini_ml_book.marking.kinds import Code, Number
 
 
 def _counts(rng: Generator, n: int) -> tuple[Any, ...]:
-    return rng.integers(0, 6, (2 + n // 6, 2 + n // 3)), one_of(rng, 0.5, 1, 2)
+    return rng.integers(0, 6, (2 + n // 6, 2 + n // 3)), rng.choice([0.5, 1, 2])
 
 
 def _clear(model: Any, case: dict[str, Any]) -> dict[str, Any] | None:
@@ -22,7 +22,7 @@ def _clear(model: Any, case: dict[str, Any]) -> dict[str, Any] | None:
 
 def _texts(rng: Generator, n: int) -> dict[str, Any] | None:
     """The largest cases have texts so long that a product of probabilities rounds to zero."""
-    y, d, alpha = labels(rng, n + 2, 2 + n // 5), 2 + n // 3, one_of(rng, 0.5, 1, 2)
+    y, d, alpha = labels(rng, n + 2, 2 + n // 5), 2 + n // 3, float(rng.choice([0.5, 1, 2]))
     X_new = rng.integers(0, 4, (1 + n // 2, d)) + (1000 if n == 12 else 0)
     case = {"alpha": alpha, "X": rng.integers(0, 4, (len(y), d)), "y": y, "X_new": X_new}
     return _clear(plain.MultinomialNB(alpha), case)
@@ -32,7 +32,8 @@ def _measurements(rng: Generator, n: int) -> dict[str, Any] | None:
     X, y = clouds(rng, n + 4, 1 + n // 3, 2 + n // 5, at_least=2)
     if plain.class_means((X - plain.class_means(X, y)[y]) ** 2, y).min() < 0.02:
         return None
-    X_new, smoothing = numbers(rng, 1 + n // 2, X.shape[1]), one_of(rng, 0.1, 0.5) if n > 1 else 0
+    X_new = numbers(rng, 1 + n // 2, X.shape[1])
+    smoothing = float(rng.choice([0.1, 0.5])) if n > 1 else 0
     case = {"var_smoothing": smoothing, "X": X, "y": y, "X_new": X_new}
     return _clear(plain.GaussianNB(smoothing), case)
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from mini_ml import plain
-from mini_ml_book.marking.generators import clouds, labels, numbers, one_of
+from mini_ml_book.marking.generators import clouds, labels, numbers
 from mini_ml_book.marking.kinds import Code, Number
 
 
@@ -39,7 +39,8 @@ def _dual(rng: Generator, n: int) -> dict[str, Any]:
 
 def _task(rng: Generator, n: int) -> dict[str, Any] | None:
     X, y = clouds(rng, n + 2)
-    settings = (one_of(rng, 0.5, 5), ["rbf", "rbf", "linear"][n % 3], ["scale", 0.7][n % 2])
+    C = float(rng.choice([0.5, 5]))
+    settings = (C, ["rbf", "rbf", "linear"][n % 3], ["scale", 0.7][n % 2])
     X_new = numbers(rng, n + 1, 2)
     clear = np.abs(plain.SVC(*settings).fit(X, y).decision_function(X_new)).min() > 0.02
     task = dict(zip(["C", "kernel", "gamma"], settings, strict=True))

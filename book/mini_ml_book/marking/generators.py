@@ -15,11 +15,6 @@ def numbers(rng: Generator, *shape: Count, low: float = -3, high: float = 3) -> 
     return np.round(rng.uniform(low, high, shape), 1) + 0.0
 
 
-def one_of(rng: Generator, *values: float) -> float:
-    """One of some numbers, as a Python number."""
-    return rng.choice(values).item()
-
-
 def labels(rng: Generator, n: Count, classes: Count = 2, at_least: int = 1) -> Indices:
     """``n`` labels in any order, or more if each class needs more to occur ``at_least`` times."""
     sure = np.repeat(np.arange(classes), at_least)

@@ -10,6 +10,7 @@ from mini_ml_book.exercises import exercises, labs
 from mini_ml_book.notebooks import exercise_cells, notebooks
 from tests import BOOK, SITE
 from tests.plugin import sampled
+from tests.stored.interface import live_cells
 
 LABS = sorted(BOOK.glob("labs/*.ipynb"))
 MISTAKE = """
@@ -36,7 +37,7 @@ def built(notebook):
     """The imports of a notebook's page, and the cells that can run in it."""
     html = (SITE / "book" / notebook.relative_to(BOOK).with_suffix(".html")).read_text("utf-8")
     about = json.loads(re.search('class="live-page">(.*?)</script>', html)[1])
-    return about["imports"], list(map(json.loads, re.findall(r'>({"id": .*?)</script>', html)))
+    return about["imports"], live_cells(html)
 
 
 @pytest.mark.parametrize("kind", ["exercises", "steps"])

@@ -136,17 +136,11 @@ def read(
         context.counts |= _counted(node, context) - bound
         if isinstance(node, ast.Subscript):
             context.whole |= _outside_subscripts(node.slice) - bound
-    hypotheses = {
-        *context.definitions,
-        *context.sizes,
-        *context.listed,
-        *context.shapes,
-        *CONSTANTS,
-    }
-    context.counts -= hypotheses
-    context.whole = (context.whole | set(context.ranges)) - hypotheses - context.counts
+    defined = {*context.definitions, *context.sizes, *context.listed, *context.shapes, *CONSTANTS}
+    context.counts -= defined
+    context.whole = (context.whole | set(context.ranges)) - defined - context.counts
     running = context.whole | {_variable(node) for node, _ in context.parts(*facts)}
-    running -= hypotheses | context.counts
+    running -= defined | context.counts
     context.given = [Given(fact, _every(fact, running)) for fact in facts]
     summed = {_variable(n) for n, _ in context.parts() if _calls(n, "Sum", "Product")}
     context.whole |= summed & {name for given in context.given for name in given.every}

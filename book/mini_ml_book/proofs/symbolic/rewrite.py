@@ -47,9 +47,8 @@ def _is_symmetry(fact: Fact) -> bool:
 
 
 def _twice(standardise: Standardiser, expression: Any, hypotheses: Hypotheses) -> Any:
-    once = standardise(
-        expression, hypotheses
-    )  # splitting a logarithm can uncover more sums to split
+    # Splitting a logarithm can uncover more sums to split.
+    once = standardise(expression, hypotheses)
     return standardise(once, hypotheses) if once.has(*TOTALS) else once
 
 
