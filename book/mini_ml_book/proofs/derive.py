@@ -124,6 +124,7 @@ def derive(
     example: Mapping[str, Any] | None = None,
     called: str = "",
     argued: str = "",
+    recommended: bool = False,
 ) -> Derivation:
     r"""Prove each step from the one before with SymPy, and display the chain with its reasons.
 
@@ -161,6 +162,8 @@ def derive(
     argued : str
         Names a step of the result that the chain takes as given and the text argues in words.
         It completes "Argued in words: …" under the verdict.
+    recommended : bool
+        Marks it as one of the two or three in its chapter that are most worth doing oneself.
 
     Raises
     ------
