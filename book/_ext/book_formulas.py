@@ -1,5 +1,6 @@
 """Lay out derivations, and keep formulas together with their punctuation."""
 
+import json
 import re
 from collections.abc import Mapping
 from html import escape
@@ -9,8 +10,26 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from mini_ml_book.proofs.render.chain import fold_title
+from mini_ml_book.proofs.working.task import Task, is_exercise
 
 _PUNCTUATION = "[.,;:?)]"  # what must not start a line
+# The words of a reason that lead to a section of "The mathematics you need".
+_RULES = {
+    "chain-rule": "chain rule(?! of| for)",
+    "product-rule": "product rule(?! of prob)",
+    "quotient-rule": "quotient rule",
+    "logarithms": "log(?:arithm)? of (?:a|the) (?:product|quotient|power|ratio|reciprocal)",
+    "exponentials": "exponential of a (?:sum|difference)|exponents add|add the exponents",
+    "partial-derivatives": "partial derivative",
+    "derivative-of-a-sum": "(?:derivative|slope) of a sum|differentiate (?:each term|term by term)",
+    "sums": "(?:split|exchange|swap) the (?:order of the |two )?sums?|out of the sum",
+}
+
+
+def json_html(content: object, kind: str = "") -> str:
+    """Data for the page's scripts."""
+    text = json.dumps(content).replace("<", r"\u003c")
+    return f'<script type="application/json" class="{kind}">{text}</script>'
 
 
 def _math(tex: str) -> str:
@@ -24,6 +43,26 @@ def _prose(text: str) -> str:
     for tex, marks, words in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
         html += f'<span class="tied">{_math(tex)}{marks}</span>{escape(words)}'
     return re.sub(r"\*\*(.+?)\*\*", r"<strong>\1</strong>", html)
+
+
+def _reason(text: str) -> str:
+    html = _prose(text)
+    for anchor, words in _RULES.items():
+        html = re.sub(words, rf'<a href="refresher.html#{anchor}">\g<0></a>', html, count=1)
+    return html
+
+
+def _offer(stated: Mapping[str, Any]) -> str:
+    """The button "Derive it yourself", and all that the page needs to set the exercise."""
+    task = Task(stated)
+    cell = {"marked": True, "id": task.id, "source": ""}
+    data = json_html(cell | {"task": stated, "brief": task.brief(), "keys": task.keys()})
+    star = '<span class="recommended">★ Recommended</span>' * stated["recommended"]
+    return (
+        f'<div class="offer" id="{task.id}"><button type="button" class="live-button" '
+        f'aria-expanded="false" disabled>Derive it yourself</button>{star}</div>'
+        f'<div class="working" hidden>{data}</div>'
+    )
 
 
 def verdict_html(chain: Mapping[str, Any]) -> str:
@@ -56,13 +95,14 @@ def chain_html(chain: Mapping[str, Any]) -> str:
         right = _math(r"\displaystyle " + "{}" * bool(row["reason"] or row["left"]) + row["right"])
         lines.append(
             f'<div class="link"><div class="left">{left}</div><div class="step">'
-            f'<div class="right">{right}</div><div class="reason">{_prose(row["reason"])}</div>'
+            f'<div class="right">{right}</div><div class="reason">{_reason(row["reason"])}</div>'
             "</div></div>"
         )
     anchor = f' id="{result_id(chain["name"])}"' if chain["name"] else ""
+    offer = _offer(chain["task"]) if is_exercise(chain["task"]) else ""
     return (
-        f'<div class="derivation"{anchor}><div class="chain">{"".join(lines)}</div>'
-        f"{verdict_html(chain)}</div>"
+        f'<div class="derivation"{anchor}>{offer}'
+        f'<div class="chain">{"".join(lines)}</div>{verdict_html(chain)}</div>'
     )
 
 

@@ -10,7 +10,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from book_formulas import json_html
 from book_page_cells import Page, read_page
+from book_page_contents import answer_anchor, items
 from book_page_playground import PLAYGROUND, NeighboursFigure, catalogue, link_scenes
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -25,11 +27,6 @@ def _pages(app: Sphinx) -> dict[str, Page]:
     return {name: read_page(path) for name, path in paths.items() if path.suffix == ".ipynb"}
 
 
-def _data(content: object, kind: str = "") -> str:
-    text = json.dumps(content).replace("<", r"\u003c")
-    return f'<script type="application/json" class="{kind}">{text}</script>'
-
-
 def _raw(html: str) -> nodes.raw:
     return nodes.raw(text=html, format="html")
 
@@ -41,14 +38,16 @@ def _mark_cells(app: Sphinx, document: nodes.document, name: str) -> None:
     for node in list(document.findall(nodes.container)):
         if node.get("nb_element") == "cell_code" and node["cell_index"] in page.cells:
             node["classes"].append("live-cell")
-            node.insert(0, _raw(_data(vars(page.cells[node["cell_index"]]))))
+            if (cell := page.cells[node["cell_index"]]).marked:
+                node["ids"].append(answer_anchor(cell.id))
+            node.insert(0, _raw(json_html(vars(page.cells[node["cell_index"]]))))
             if node["cell_index"] == min(page.cells):
                 setup = app.builder.get_relative_uri(name, "book/setup")
                 absent = (
                     '<p class="live-absent">To answer in this page, allow scripts and open the book'
                     f' with <code>make serve</code>: see <a href="{setup}">the set-up page</a>.</p>'
                 )
-                about = _data({"lab": page.lab, "imports": page.imports}, "live-page")
+                about = json_html({"lab": page.lab, "imports": page.imports}, "live-page")
                 node.parent.insert(node.parent.index(node), _raw(absent + about))
 
 
@@ -69,8 +68,12 @@ def _write_files(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
     static, pages = Path(app.outdir, "_static"), _pages(app)
-    numbers = {name: page.numbers for name, page in pages.items() if page.numbers}
-    for name, content in [("contents", numbers), ("playground", catalogue(pages))]:
+    contents = [
+        {"name": name, "title": app.env.titles[name].astext(), "items": found}
+        for name in app.env.collect_relations()
+        if name in pages and (found := list(items(Path(app.env.doc2path(name)))))
+    ]
+    for name, content in [("contents", contents), ("playground", catalogue(pages))]:
         text = json.dumps(content, separators=(",", ":"))
         (static / "page" / f"{name}.json").write_text(text, "utf-8")
     _pack_course(static / "page" / "course.zip")
@@ -86,6 +89,7 @@ def _style_playground(app: Sphinx, name: str, *_: Any) -> None:
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_css_file("page/page.css", priority=900)
+    app.add_css_file("page/working.css", priority=900)
     app.add_js_file("page/start.js", loading_method="defer")
     app.add_directive("neighbours-figure", NeighboursFigure)
     app.connect("doctree-read", link_scenes)

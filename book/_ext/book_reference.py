@@ -11,7 +11,7 @@ from typing import Any
 
 from book_api import api
 from book_download import offer
-from book_formulas import result_id, verdict_html
+from book_formulas import chain_html, result_id, verdict_html
 from book_notebooks import Section, sections
 from book_plain import plain_code
 from sphinx.application import Sphinx
@@ -56,8 +56,15 @@ def _slips(section: Section) -> Iterator[str]:
         yield f"**✗ {claim}**\n\n{text} {back}"
 
 
+def _first_derivation() -> str:
+    """The one that the landing page offers."""
+    results = {chain["name"]: chain for section in sections() for chain in section.results()}
+    return f"```{{raw}} html\n{chain_html(results['The slope of the sigmoid'])}\n```"
+
+
 _CONTENT: dict[str, Callable[[], str]] = {
     "api": api,
+    "derivation": _first_derivation,
     "download": offer,
     "formulas": lambda: _by_chapter(_formulas),
     "plain": plain_code,

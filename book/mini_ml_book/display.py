@@ -27,8 +27,21 @@ def show(bundle: Mapping[str, Any], metadata: Mapping[str, Any] | None = None) -
         print(bundle["text/plain"].encode(encoding, "replace").decode(encoding))
 
 
+def quote(text: object, limit: int = 200) -> str:
+    """Text as inline code. Nothing in it can end the code, and so nothing can become markup."""
+    line = " ".join(str(text).replace("`", "'").split())
+    line = "".join(letter if letter.isprintable() else "?" for letter in line).rstrip("\\")
+    return f"`{line[:limit]}…`" if len(line) > limit else f"`{line or ' '}`"
+
+
 def show_markdown(text: str) -> None:
     show({"text/markdown": text, "text/plain": text})
+
+
+def verdict_text(title: str, verdict: str, remark: str) -> str:
+    """Markdown that opens with whether the answer is "right", "blank" or neither."""
+    openings = {"blank": f"○ **{title} is not answered yet.**", "right": "✓ **Right.**"}
+    return f"{openings.get(verdict, '✗ **Not yet.**')} {remark}".strip().replace(" \n\n", "\n\n")
 
 
 def show_verdict(text: str, number: str, verdict: str) -> None:

@@ -10,10 +10,10 @@ from functools import cache
 from typing import Any
 
 from mini_ml_book import answers
-from mini_ml_book.display import notebook, show_markdown, show_verdict
+from mini_ml_book.display import notebook, quote, show_markdown, show_verdict, verdict_text
+from mini_ml_book.keyboards import mended
 from mini_ml_book.marking.advice import about_error, about_text
-from mini_ml_book.marking.base import Exercise, quote
-from mini_ml_book.marking.keyboards import mended
+from mini_ml_book.marking.base import Exercise
 from mini_ml_book.marking.kinds import Choice, Formula
 from mini_ml_book.marking.labs import Lab, Namespace, stand_in_note
 
@@ -77,13 +77,7 @@ def check_answer(number: str, answer: Any) -> None:
         verdict, remark = _lab(name).mark(number, answer, sys._getframe(1).f_globals)
     else:
         verdict, remark = exercise.mark(answer)
-    opening = {
-        "blank": f"○ **{title} is not answered yet.**",
-        "wrong": "✗ **Not yet.**",
-        "right": "✓ **Right.**",
-    }
-    text = f"{opening[verdict]} {remark}".strip().replace(" \n\n", "\n\n")
-    show_verdict(text, number, verdict)
+    show_verdict(verdict_text(title, verdict, remark), number, verdict)
 
 
 def advice(source: str, error: BaseException) -> str:

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import nbformat
 
+from mini_ml_book.proofs.render.chain import MIME_TYPE
+
 _CHECK = re.compile(r'^check_answer\(\s*"(.*?)",(.*)\)\s*\Z', re.S | re.M)
 SOLUTION = re.compile(r"<details><summary>Solution</summary>.*?```python\n(.*?)```", re.S)
 
@@ -55,6 +57,12 @@ def prose(path: Path) -> str:
 
 def outputs(path: Path) -> list[Any]:
     return [output for cell in cells(path) for output in cell.get("outputs", [])]
+
+
+def derivations(path: Path) -> list[dict[str, Any]]:
+    """The arguments of each call of ``derive`` that was proved, as its output stores them."""
+    shown = (output.get("data", {}).get(MIME_TYPE) for output in outputs(path))
+    return [chain["task"] for chain in shown if chain]
 
 
 def exercise_cells(path: Path) -> dict[int, ExerciseCell]:

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from mini_ml.course import DerivationError, FormulaError, derive
+from mini_ml_book.notebooks import derivations
 from tests import BOOK
-from tests.book.derivations import derivations
 from tests.course.random_steps import mutants, passes
 from tests.plugin import sampled
 
@@ -19,10 +19,10 @@ TRUE = [line.split(" | ") for line in LISTED.splitlines()]
 
 
 def steps(path):
-    for (first, *rest), options in derivations(path):
-        lines = [("=", first), *((s[0], s[1]) if len(s) == 3 else ("=", s[0]) for s in rest)]
-        for (_, before), (relation, after) in pairwise(lines):
-            yield str(before), relation, str(after), options
+    for task in derivations(path):
+        options = task["context"] | {key: task[key] for key in ("symbols", "solve_for")}
+        for (_, before, _), (relation, after, _) in pairwise(task["lines"]):
+            yield before, relation, after, options
 
 
 def plainly_false(before, relation, after, options):

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from mini_ml.course import FormulaError
-from mini_ml_book.proofs.compare import difference
+from mini_ml_book.proofs.working.formula import TypedFormula
 from tests.course.random_steps import passes, trial, true_step
 
 WORDS = r"""x p y 0 1 2 0.5 1e99 1e999 999999 e pi oo + - * / ^ ** @ ( ) ( ) [ ] , ' .T == < in exp(
@@ -48,7 +48,7 @@ def test_no_damaged_step_passes_and_nearly_every_true_one_does():
 def test_nonsense_gets_a_verdict_or_a_message_and_never_a_raw_error():
     for text in map(nonsense, range(200)):
         with contextlib.suppress(FormulaError):
-            assert difference(text, "x + 1.2345*p", given=["0 < p < 1"]), text
+            assert not TypedFormula(text, "x", ["x", "p"], ["0 < p < 1"]).equals("x + 1.2345*p")
         assert not passes(text, ("x + 1.2345*p", ""), given="0 < p < 1"), text
 
 
@@ -71,5 +71,5 @@ def test_nonsense_gets_a_verdict_or_a_message_and_never_a_raw_error():
 )
 def test_what_is_too_large_is_refused_and_not_worked_out(text):
     with pytest.raises(FormulaError):
-        difference(text, "x")
+        TypedFormula(text, "x", ["x"], []).equals("x")
     assert not passes(text, ("x", ""))

@@ -95,7 +95,7 @@ def test_a_right_answer_passes_however_it_is_written(number, answer):
         ("4.1", [0.375, 0.9, 0.462], "Look again at number 2"),
         ("11.3", 0.026, "last digits are off"),
         ("2.3", "-(2p - 1)", "Multiply it by"),
-        ("2.3", "q*(1 - q)", "in terms of `p`, not `q`"),
+        ("2.3", "q*(1 - q)", "`q` is not a name here. You can use `p`."),
         ("2.3", "p*(1 - p", "brackets do not match"),
         ("2.3", "p +", "missing at the end"),
         ("2.3", "p2", "before `2`"),

@@ -62,7 +62,9 @@ def exercises(site):
     """For each id of a saved answer, its page and any expression that is marked."""
     found = {}
     for path in sorted(site.glob("book/**/*.html")):
-        for cell in live_cells(path.read_text("utf-8")):
+        html = path.read_text("utf-8")
+        found |= {key: ["derivation"] for key in re.findall(r'class="offer" id="(.+?)"', html)}
+        for cell in live_cells(html):
             found[cell["id"]] = [path.stem]
             if cell["marked"]:
                 answer = re.search(r'check_answer\(\s*".*?",(.*)\)', cell["source"], re.S)[1]

@@ -11,11 +11,11 @@ export class Cell {
   #outputs = make("div", { class: "live-outputs", "aria-live": "polite" });
 
   /** `actions` has what the page does when the reader edits, runs or stops a cell. */
-  constructor(element, actions) {
+  constructor(element, actions, editorFor = makeEditor) {
     const { id, label, source, marked, place } = JSON.parse(element.querySelector("script").text);
     Object.assign(this, { element, id, source, marked, place });
     const help = `keys-${id}`;
-    this.editor = makeEditor({
+    this.editor = editorFor({
       code: source,
       label,
       help,

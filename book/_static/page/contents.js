@@ -1,11 +1,15 @@
 // Progress in the table of contents, and the controls that export and import answers.
 import { load } from "./answers.js";
 import { button, make } from "./dom.js";
-import { built } from "./downloads.js";
+import { built, runtime } from "./downloads.js";
 import { watch } from "./storage.js";
 import { canUndoImport, exportAll, importAll, undoImport, unexported } from "./transfer.js";
 
 const MANY = 5; // answers that are in no file, before we suggest an export
+const titles = new Map(); // of the page that each derivation is on
+
+/** Each page on which there is something to do, in the book's order. */
+export const pages = runtime.then(async (there) => (there ? (await built("contents.json")).json() : []));
 
 export function exportAnswers() {
   const href = URL.createObjectURL(new Blob([exportAll()], { type: "application/json" }));
@@ -27,7 +31,9 @@ export function reminder() {
 /** Answers as a reader knows them. A lab's other cells are named by their lab. */
 function named(ids) {
   const name = (id) =>
-    id.replace(/^lab(\w+)\./, "lab $1 step ").replace(/^0?(\w+)-.*/, "a cell of lab $1");
+    titles.has(id)
+      ? `a derivation of “${titles.get(id)}”`
+      : id.replace(/^lab(\w+)\./, "lab $1 step ").replace(/^0?(\w+)-.*/, "a cell of lab $1");
   return [...new Set(ids.map(name))].join(", ");
 }
 
@@ -91,27 +97,35 @@ function answersBox(total) {
   );
 }
 
-function badge(numbers) {
-  const element = make("span", { class: "live-count" });
+/** How many of the exercises are right, and how many derivations are done. */
+function badges(items) {
+  const [exercises, derived] = ["live-count", "live-derived"].map((c) => make("span", { class: c }));
+  const numbers = items.filter(({ kind }) => kind === "exercise");
+  const right = (some) => some.filter(({ id }) => load(id).passed).length;
   watch(() => {
-    const right = numbers.filter((number) => load(number).passed).length;
-    element.hidden = right === 0;
-    element.classList.toggle("complete", right === numbers.length);
-    element.replaceChildren(
-      `${right}/${numbers.length}`,
+    const [count, others] = [right(numbers), right(items) - right(numbers)];
+    exercises.hidden = count === 0;
+    exercises.classList.toggle("complete", count === numbers.length);
+    exercises.replaceChildren(
+      `${count}/${numbers.length}`,
       make("span", { class: "visually-hidden" }, " right"),
     );
+    derived.hidden = others === 0;
+    derived.textContent = `${others} derived`;
   });
-  return element;
+  return make("span", {}, exercises, derived);
 }
 
 export async function showProgress() {
-  const pages = await (await built("contents.json")).json();
+  const all = await pages;
   const contents = document.querySelector(".bd-docs-nav");
   for (const link of contents?.querySelectorAll("a.reference") ?? []) {
     const path = new URL(link.href).pathname.replace(/\.html$/, "");
-    const page = Object.keys(pages).find((name) => path.endsWith(`/${name}`));
-    if (page) link.append(badge(pages[page]));
+    const page = all.find(({ name }) => path.endsWith(`/${name}`));
+    if (page) link.append(badges(page.items));
   }
-  contents?.before(answersBox(badge(Object.values(pages).flat())));
+  for (const { title, items } of all) {
+    for (const { id, kind } of items) if (kind !== "exercise") titles.set(id, title);
+  }
+  contents?.before(answersBox(badges(all.flatMap(({ items }) => items))));
 }

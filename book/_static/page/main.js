@@ -4,6 +4,8 @@ import { runtime } from "./downloads.js";
 
 if (await runtime) {
   if (document.querySelector(".live-cell")) import("./cells.js");
+  if (document.querySelector(".working")) import("./derivations.js");
+  if (document.querySelector(".your-progress")) import("./progress.js");
   if (document.querySelector(".playground")) import("./playground/main.js");
   showProgress();
 }

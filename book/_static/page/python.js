@@ -97,3 +97,6 @@ export class Python {
     cancelDownloads();
   }
 }
+
+/** The one that a page's cells and derivations share. */
+export const python = new Python();

@@ -1,12 +1,12 @@
 // Run a cell as on a fresh page: after the cells that it builds on, and after nothing else.
 import { fail, pass } from "./answers.js";
 import { button } from "./dom.js";
-import { Python, Stopped } from "./python.js";
+import { Stopped, python } from "./python.js";
 
 const sentence = (text) => text[0].toUpperCase() + text.slice(1);
 
 export class Runner {
-  python = new Python();
+  python = python;
   #session;
   #chain = []; // what Python's names come from: {cell, code, trouble} for each cell, in order
   #stuck = new Map(); // the reader's code with which a cell was stopped, or made Python fail

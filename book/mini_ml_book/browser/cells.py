@@ -16,8 +16,8 @@ import numpy as np
 
 from mini_ml_book import display
 from mini_ml_book.exercises import advice
+from mini_ml_book.keyboards import mended
 from mini_ml_book.marking.advice import POWER
-from mini_ml_book.marking.keyboards import mended
 
 MOST_CHARACTERS, MOST_DISPLAYS = 20_000, 200  # of one run: a loop must not flood the page
 _CELL = "<cell "  # how the file name of a reader's code begins

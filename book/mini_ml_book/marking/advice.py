@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from mini_ml_book.marking.base import quote
+from mini_ml_book.display import quote
 
 # What a reader may call a function or a constant, and its name in NumPy.
 _IN_NUMPY = {"ln": "log", "lg": "log10", "π": "pi", "oo": "inf", "atan": "arctan"}

@@ -1,4 +1,4 @@
-"""What every kind of exercise shares: a verdict, and a safe way to quote the reader."""
+"""What every kind of exercise shares: an answer, its hints and a verdict."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,13 +13,6 @@ class Blank(Exception):
 
 class InvalidAnswer(Exception):
     """The answer is not of the kind asked for. The message, in Markdown, tells the reader why."""
-
-
-def quote(text: object, limit: int = 200) -> str:
-    """Text as inline code. Nothing in it can end the code, and so nothing can become markup."""
-    line = " ".join(str(text).replace("`", "'").split())
-    line = "".join(letter if letter.isprintable() else "?" for letter in line).rstrip("\\")
-    return f"`{line[:limit]}…`" if len(line) > limit else f"`{line or ' '}`"
 
 
 def is_blank(answer: Any) -> bool:

@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from mini_ml_book.marking.base import Blank, Exercise, InvalidAnswer, quote
+from mini_ml_book.display import quote
+from mini_ml_book.marking.base import Blank, Exercise, InvalidAnswer
 from mini_ml_book.marking.reports import raised, report
 from mini_ml_book.marking.trees import nodes, parting
 from mini_ml_book.marking.trials import Outcome, Trial, hushed, in_turn, run

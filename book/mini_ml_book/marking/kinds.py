@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from mini_ml._validation import Floats
-from mini_ml_book.marking.base import Blank, Exercise, InvalidAnswer, quote
+from mini_ml_book.keyboards import in_ascii
+from mini_ml_book.marking.base import Blank, Exercise, InvalidAnswer
 from mini_ml_book.marking.code import Code
-from mini_ml_book.marking.formula_parser import readings
-from mini_ml_book.marking.keyboards import in_ascii
 
 __all__ = ["Choice", "Code", "Formula", "Number"]
 
@@ -121,30 +120,21 @@ class Formula(Exercise):
     names: str  # separated by spaces
     given: Sequence[str] = ()
 
-    def _difference(self, formula: str, expected: str) -> str | None:
-        from mini_ml_book.proofs.compare import difference
-        from mini_ml_book.proofs.parse.syntax import FormulaError
-
-        try:
-            return difference(formula, expected, given=self.given)
-        except FormulaError as problem:
-            raise InvalidAnswer(re.sub(r"[^\w\s.,:]|_", r"\\\g<0>", str(problem))) from None
-
     def feedback(self, answer: Any) -> str | None:
+        from mini_ml_book.proofs.parse.syntax import FormulaError
+        from mini_ml_book.proofs.working.formula import TypedFormula
+
         if not isinstance(answer, str | int | float) and not hasattr(answer, "free_symbols"):
             raise InvalidAnswer(_AS_TEXT)
         if "..." in str(answer):
             raise Blank
-        formulas = readings(str(answer), self.names.split())
-        evidence = [self._difference(formula, self.answer) for formula in formulas]
-        if None in evidence:
-            return None
-        for wrong, hint in self.mistakes:
-            for formula, shown in zip(formulas, evidence, strict=True):
-                if self._difference(formula, wrong) is None:
-                    return f"{shown} {hint}"
-        if isinstance(answer, float):  # a notebook's variables made a number of it
-            raise InvalidAnswer(_AS_TEXT)
-        unchanged = formulas[0].replace(" ", "") == str(answer).replace(" ", "").replace("**", "^")
-        read = "" if unchanged else f"We read that as {quote(formulas[0])}. "
-        return f"{read}{evidence[0]} {self.hint}"
+        try:
+            typed = TypedFormula(str(answer), self.answer, self.names.split(), self.given)
+            if typed.equals(self.answer):
+                return None
+            hint = next((hint for wrong, hint in self.mistakes if typed.equals(wrong)), None)
+            if hint is None and isinstance(answer, float):  # a notebook made a number of it
+                raise InvalidAnswer(_AS_TEXT)
+            return f"{typed.difference()} {hint or self.hint}"
+        except FormulaError as problem:
+            raise InvalidAnswer(str(problem)) from None

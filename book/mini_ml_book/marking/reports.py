@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
+from mini_ml_book.display import quote
 from mini_ml_book.marking.advice import about_error
-from mini_ml_book.marking.base import quote
 from mini_ml_book.marking.trees import building, drawn, trees_in
 from mini_ml_book.marking.trials import Outcome, Trial
 from mini_ml_book.marking.values import as_python, is_node

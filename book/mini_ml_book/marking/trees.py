@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from mini_ml_book.marking.base import quote
+from mini_ml_book.display import quote
 from mini_ml_book.marking.values import alike, as_python, is_node, parts, told_apart
 
 _MOST_LINES = 40

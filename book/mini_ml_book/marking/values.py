@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mini_ml_book.marking.base import quote
+from mini_ml_book.display import quote
 
 
 class Difference(NamedTuple):

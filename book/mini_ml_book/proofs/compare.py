@@ -1,77 +1,95 @@
-"""Compare a reader's formula with the right one, at many points and without SymPy."""
+"""Compare a reader's formula with another, at many points and without SymPy."""
 
+import ast
 import re
-from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from mini_ml_book.proofs.numeric.arithmetic import Undefined, add
-from mini_ml_book.proofs.numeric.counterexamples import Counterexample, failure, undefined
-from mini_ml_book.proofs.numeric.evaluate import entries
+from mini_ml_book.proofs.numeric.counterexamples import (
+    Counterexample,
+    failure,
+    plainest,
+    undefined,
+)
+from mini_ml_book.proofs.numeric.evaluate import Point, entries
 from mini_ml_book.proofs.numeric.sampling import Sampler
-from mini_ml_book.proofs.parse.context import read
+from mini_ml_book.proofs.parse.context import Context
 from mini_ml_book.proofs.parse.syntax import FormulaError, parse
 from mini_ml_book.proofs.render.latex import Typesetter
 
-_ATTEMPTS, _WORK = 90, 100_000
+_FEWEST, _MOST_WORK = 10, 30_000  # points to try, unless they take more work than this
 
 
-def _typeset(text: str) -> str:
-    name, equals, number = text.rpartition(" = ")
-    number = re.sub(r"e\+?(.*)", r" \\times 10^{\1}", number)
-    return f"${Typesetter({}, {})(parse(name)) if name else ''}{equals}{number}$"
+def _hole(point: Point, known: ast.expr, yours: ast.expr) -> Counterexample | None:
+    """The point, if the formula is also undefined a little to one side of it."""
+    context, hole, start = point.context, undefined(point, yours), dict(point.values)
+    for side in (1, -1):
+        for i, (key, x) in enumerate(start.items()):
+            if key[0] not in context.counts | context.whole | set(context.listed):
+                point.values[key] = add(x, Fraction(side, 1009 + 100 * i))
+        if undefined(point, yours) and not undefined(point, known):
+            return hole
+    return None
 
 
-def difference(
-    answer: str,
-    expected: str,
-    *,
-    where: Mapping[str, str] | None = None,
-    given: Sequence[str] = (),
-) -> str | None:
-    """None if the two agree wherever ``given`` holds, or else a sentence on where they do not.
+def refute(
+    context: Context,
+    known: ast.expr,
+    relation: str,
+    yours: ast.expr,
+    *also: ast.Compare,
+    quick: bool = False,
+) -> Counterexample | None:
+    """A point at which the assumptions and ``also`` hold, and the relation fails; or None.
 
-    An answer may be undefined on the edges, as x/x is at 0, but not over a whole stretch. The work
-    is bounded, and whatever cannot be read or worked out raises FormulaError.
+    ``yours`` may be undefined on the edges, as x/x is at 0, but not over a whole stretch. The work
+    is bounded, and what cannot be worked out at most points raises FormulaError. The point is a
+    plain one, unless the answer is wanted ``quick``.
     """
-    yours, right = parse(answer), parse(expected)
-    context = read([yours, right], where=where or {}, given=given)
-    tried = agreed = 0
-    holes: list[Counterexample] = []
-    for point in Sampler(context).points(_ATTEMPTS, _WORK):
-        try:
-            wanted = point.value(right)
-        except ArithmeticError:
-            continue
+    tried, agreed, holes = 0, 0, []
+
+    def test(point: Point) -> Counterexample | None:
+        nonlocal tried, agreed
+        wanted = point.value(known)
         tried += 1
         try:
-            try:
-                value = point.value(yours)
-            except Undefined:
-                hole = undefined(point, yours)
-                # The hole is a whole stretch if it is still there a little to either side.
-                start = list(point.values.items())
-                for side in (1, -1):
-                    for i, (key, x) in enumerate(start):
-                        if key[0] not in context.counts | context.whole | set(context.listed):
-                            point.values[key] = add(x, Fraction(side, 1009 + 100 * i))
-                    if hole and undefined(point, yours) and not undefined(point, right):
-                        holes.append(hole)
-                continue
-            if len(entries(value)) != len(entries(wanted)):
-                raise FormulaError("Give one formula, without square brackets around it.")
-            found = failure(point, yours, "=", right, (value, wanted))
-        except ArithmeticError:
-            continue
-        if found:
-            return (
-                f"{found.opening(_typeset)} your formula gives {_typeset(str(found.left))}, "
-                f"but it should give {_typeset(str(found.right))}."
-            )
-        agreed += 1
-    if holes:
-        return f"{holes[0].opening(_typeset)} your formula is not defined."
+            value = point.value(yours)
+        except Undefined:
+            holes.append(undefined(point, yours))
+            return _hole(point, known, yours)
+        if len(entries(value)) != len(entries(wanted)):
+            raise FormulaError("One of the two is a number, vector or matrix of another shape.")
+        found = failure(point, known, relation, yours, (wanted, value))
+        agreed += not found
+        return found
+
+    # Cheap formulas get more points, and an inequality, which may fail in a small corner, most.
+    spare = 0 if also else 4000 if relation == "=" else 12_000
+    for point in Sampler(context, smallest=2).points(24 if also else 150, _MOST_WORK, *also):
+        with suppress(ArithmeticError):
+            if found := test(point):
+                return found if quick else plainest(found, test, *also)
+        spare -= point.work
+        if spare < 0 and tried >= _FEWEST:
+            break
     if 2 * agreed <= tried:
-        raise FormulaError(
-            "This formula cannot be worked out: its numbers grow too large or small."
-        )
+        if any(holes):
+            return next(filter(None, holes))
+        raise FormulaError("It cannot be worked out: its numbers grow too large or too small.")
     return None
+
+
+def number(text: str | None) -> str:
+    """A number of a counterexample, as a formula in Markdown."""
+    return "$" + re.sub(r"e\+?(.*)", r" \\times 10^{\1}", str(text)) + "$"
+
+
+def where(found: Counterexample, tex: Typesetter) -> str:
+    """The opening of a sentence that gives the point, in Markdown."""
+
+    def typeset(text: str) -> str:
+        name, _, value = text.rpartition(" = ")
+        return f"${tex(parse(name))} = {number(value)[1:]}"
+
+    return found.opening(typeset)

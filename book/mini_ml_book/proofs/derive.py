@@ -17,6 +17,8 @@ from mini_ml_book.proofs.symbolic.calculus import integrated
 from mini_ml_book.proofs.symbolic.signs import TooLarge
 from mini_ml_book.proofs.symbolic.steps import DerivationError
 from mini_ml_book.proofs.symbolic.translate import Scope, outer_scope
+from mini_ml_book.proofs.working.attempt import show_attempt
+from mini_ml_book.proofs.working.task import Task
 
 
 def _worked_out(value: Any) -> Any:
@@ -33,9 +35,11 @@ class Derivation:
     expression : the last line in SymPy, with every definition written out.
     """
 
-    def __init__(self, last: ast.expr, scope: Scope, strength: str) -> None:
+    def __init__(
+        self, last: ast.expr, scope: Scope, strength: str, task: Mapping[str, Any]
+    ) -> None:
         self._last = last.comparators[0] if isinstance(last, ast.Compare) else last
-        self._scope = scope
+        self._scope, self._task = scope, task
         self.strength = strength
 
     @property
@@ -68,6 +72,22 @@ class Derivation:
         compiled = sp.lambdify(names, value)
         return lambda *arrays: np.asarray(compiled(*(np.asarray(a, float) for a in arrays)), float)
 
+    def attempt(self, text: str, hints: int = 0) -> None:
+        """Mark your own working, with a step on each line of ``text``, and display the verdict.
+
+        Each line is checked numerically against the one before. Any route to the last line will do,
+        except a jump straight to it. ``hints=1`` adds the book's reason for the next step, and
+        ``hints=2`` its next line.
+
+        Examples
+        --------
+        >>> square = derive("(a + b)^2", ("(a + b)*(a + b)", ""), ("a^2 + 2*a*b + b^2", ""))
+        (a + b) ** 2 = a ** 2 + 2 * a * b + b ** 2  [proved]
+        >>> square.attempt("a(a + b) + b(a + b) \\n a² + 2ab + b²")
+        ✓ **Right.** You reached the goal, and each line was checked numerically.
+        """
+        show_attempt(Task(self._task), text, hints)
+
     def _ipython_display_(self) -> None:
         """``derive`` has shown the chain already, so a cell that ends with it adds nothing."""
 
@@ -78,6 +98,10 @@ def _read_step(step: Sequence[Any]) -> Line:
     if len(rest) != 2 or relation not in ("=", "<", "<=", ">", ">="):
         raise FormulaError(f"A step is (formula, reason) or (relation, formula, reason): {step!r}.")
     return Line(relation, parse(rest[0]), str(rest[1]))
+
+
+def _text(formula: Any) -> str:
+    return formula if isinstance(formula, str) else source(parse(formula))
 
 
 def _stated_by_symbols(formulas: list[Any]) -> list[str]:
@@ -125,6 +149,7 @@ def derive(
     called: str = "",
     argued: str = "",
     recommended: bool = False,
+    id: str = "",
 ) -> Derivation:
     r"""Prove each step from the one before with SymPy, and display the chain with its reasons.
 
@@ -164,6 +189,9 @@ def derive(
         It completes "Argued in words: …" under the verdict.
     recommended : bool
         Marks it as one of the two or three in its chapter that are most worth doing oneself.
+    id : str
+        The key of readers' saved working. It is made from the first and last lines, so give the
+        old one if you change either of those after a release.
 
     Raises
     ------
@@ -184,12 +212,16 @@ def derive(
         raise FormulaError("A derivation needs at least one step.")
     lines = [Line("=", parse(first), ""), *map(_read_step, steps)]
     stated = [given] if isinstance(given, str) else list(given)
-    facts = _stated_by_symbols([first, *(step[-2] for step in steps)]) + stated
+    written = [first, *(step[-2] for step in steps)]
+    facts = _stated_by_symbols(written) + list(map(_text, stated))
     formulas = [line.formula for line in lines]
+    tables = {"where": where, "shapes": shapes, "example": example}
+    around = {
+        part: {_text(k): _text(v) for k, v in (table or {}).items()}
+        for part, table in tables.items()
+    }
     try:
-        context = read(
-            formulas, where=where or {}, given=facts, shapes=shapes, sizes=sizes, example=example
-        )
+        context = read(formulas, given=facts, sizes=sizes, **around)
         _check_form(lines, context, solve_for)
         chain = lay_out(
             lines, context, symbols or {}, name=name, code=code, called=called, argued=argued
@@ -204,5 +236,16 @@ def derive(
     strength = "proved for a fixed size" if sizes else "proved"
     link = "<=>" if solve_for else overall_relation(lines)
     text = f"{source(formulas[0])} {link} {source(formulas[-1])}  [{strength}]"
+    chain["task"] = {
+        "lines": [
+            [x.relation, _text(text), x.reason] for x, text in zip(lines, written, strict=True)
+        ],
+        "context": around | {"given": facts, "sizes": context.sizes},
+        "symbols": dict(symbols or {}),
+        "called": called,
+        "solve_for": solve_for,
+        "recommended": recommended,
+        "id": id,
+    }
     show_chain(chain, text + (f"\nArgued in words: {argued}" if argued else ""))
-    return Derivation(formulas[-1], _scope_of_all_cases(context), strength)
+    return Derivation(formulas[-1], _scope_of_all_cases(context), strength, chain["task"])

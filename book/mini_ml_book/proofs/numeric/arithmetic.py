@@ -148,7 +148,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 
 
 def in_words(x: Any, digits: int = 4) -> str:
-    """A number as the reader would type it."""
+    """A number as the reader would type it. What rounding has left of a zero is shown as one."""
+    if not is_exact(x) and abs(x) < TINY:
+        return "0"
     if is_exact(x) and 1 < x.denominator < 100 and 10**6 % x.denominator and abs(x) < 100:
         return str(x)
     return str(MP.nstr(rounded(x), digits, min_fixed=-5, max_fixed=9)).removesuffix(".0")

@@ -6,6 +6,8 @@ It shares the reading of formulas with the prover, and nothing else.
 import ast
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from mini_ml_book.proofs.numeric.arithmetic import (
@@ -22,7 +24,7 @@ from mini_ml_book.proofs.parse.context import Context
 from mini_ml_book.proofs.parse.syntax import FormulaError
 
 _ATTEMPTS, _WORK = 30, 6000  # the most points, and the work on each line after which no more start
-_MOST_SHOWN = 10
+_MOST_SHOWN = 24
 
 
 class Counterexample(NamedTuple):
@@ -31,6 +33,7 @@ class Counterexample(NamedTuple):
     at: list[str]
     left: str | None
     right: str | None
+    point: Point
     entry: int = 0  # which entry of a vector or matrix, counting from 1
 
     def opening(self, style: Callable[[str], str] = str) -> str:
@@ -55,8 +58,14 @@ def _described(point: Point, *formulas: ast.expr) -> list[str]:
     return [found[name] for name in sorted(found, key=lambda name: (name[-1] in "])", name))]
 
 
-def _breaks(a: Any, relation: str, b: Any, rough: bool) -> bool:
+def _gap(a: Any, b: Any) -> Any:
+    """a - b. Two numbers that share 55 digits are equal, since no more are worked out."""
     gap = subtract(a, b)
+    return Fraction(0) if not is_exact(gap) and abs(gap) < abs(rounded(a)) / 10**55 else gap
+
+
+def breaks(a: Any, relation: str, b: Any, rough: bool) -> bool:
+    gap = _gap(a, b)
     noise = (1e-3 if rough else TINY) * (1 + abs(rounded(a)) + abs(rounded(b)))
     if not is_exact(gap) and abs(gap) <= noise:
         return False
@@ -69,13 +78,15 @@ def failure(
     """How the relation fails, if it does so by the same amount when worked out more finely."""
     a, b = map(entries, values)
     for i in range(len(a)) if len(a) == len(b) else ():
-        if _breaks(a[i], relation, b[i], point.rough):
+        if breaks(a[i], relation, b[i], point.rough):
             x, y = (entries(point.value(side, fine=True))[i] for side in (left, right))
-            gap, first = rounded(subtract(x, y)), rounded(subtract(a[i], b[i]))
+            gap, first = rounded(_gap(x, y)), rounded(_gap(a[i], b[i]))
             if abs(gap - first) <= abs(gap) / 1000 and meets_assumptions(point):
                 digits = next((d for d in (4, 8, 16) if in_words(x, d) != in_words(y, d)), 30)
+                x, y = (0 * v if point.rough and abs(v) < 1e-6 else v for v in (x, y))
                 x, y = (in_words(value, digits if gap else 4) for value in (x, y))
-                return Counterexample(_described(point, left, right), x, y, (i + 1) * (len(a) > 1))
+                at = _described(point, left, right)
+                return Counterexample(at, x, y, point, (i + 1) * (len(a) > 1))
     return None
 
 
@@ -85,8 +96,25 @@ def undefined(point: Point, formula: ast.expr) -> Counterexample | None:
         point.value(formula, fine=True)
     except Undefined:
         if meets_assumptions(point):
-            return Counterexample(_described(point, formula), None, None)
+            return Counterexample(_described(point, formula), None, None, point)
     return None
+
+
+def plainest(
+    found: Counterexample, test: Callable[[Point], Counterexample | None], *also: ast.Compare
+) -> Counterexample:
+    """One to check by hand, if ``test`` finds any: two or three terms, and round numbers."""
+    context, others = found.point.context, list[Counterexample]()
+    for point in Sampler(context, plain=True).points(_ATTEMPTS, _WORK, *also):
+        with suppress(ArithmeticError):
+            others += filter(None, [test(point)])
+
+    def effort(example: Counterexample) -> tuple[bool, bool, int]:
+        single = any(f"{size} = 1" in example.at for size in {"K", "n", *context.counts})
+        numbers = [*(text.split(" = ")[1] for text in example.at), example.left, example.right]
+        return single, example.left is None, len(str(numbers))
+
+    return min([*others, found], key=effort)
 
 
 def require_a_point(context: Context) -> None:
@@ -102,23 +130,23 @@ def first_false_step(
     context: Context, lines: Sequence[ast.expr], relations: Sequence[str]
 ) -> tuple[int, Counterexample] | None:
     """The earliest line found to be undefined, or not to follow from the line before."""
+
+    def test(point: Point, i: int) -> Counterexample | None:
+        try:
+            value = point.value(lines[i])
+        except Undefined:
+            return undefined(point, lines[i])
+        values = (point.value(lines[i - 1]), value) if i else None
+        return values and failure(point, lines[i - 1], relations[i], lines[i], values)
+
     found, end = None, len(lines)
-    for point in Sampler(context).points(_ATTEMPTS, _WORK * len(lines)):
-        before = None
-        for i, line in enumerate(lines[:end]):
-            value = example = None
+    for point in Sampler(context).points(_ATTEMPTS, 2 * _WORK * len(lines)):
+        for i in range(end):
             with suppress(ArithmeticError):
-                try:
-                    value = point.value(line)
-                except Undefined:
-                    example = undefined(point, line)
-                if value is not None and before is not None:
-                    example = failure(point, lines[i - 1], relations[i], line, (before, value))
-            if example:
-                found, end = (i, example), i
-                break
-            before = value
-    return found
+                if example := test(point, i):
+                    found, end = example, i
+                    break
+    return found and (end, plainest(found, lambda point: test(point, end)))
 
 
 def first_false_equation(
@@ -128,16 +156,20 @@ def first_false_equation(
 
     The counterexample's left and right say whether the earlier and the later one hold.
     """
+
+    def test(point: Point, i: int, j: int) -> Counterexample | None:
+        left, right = lines[j].left, lines[j].comparators[0]
+        each(subtract, *(values := (point.value(left), point.value(right))))
+        if not failure(point, left, "=", right, values):
+            return None
+        at = _described(point, left, right, lines[i].left, *lines[i].comparators)
+        return Counterexample(at, *(("holds", "fails") if i < j else ("fails", "holds")), point)
+
     sampler, found = Sampler(context), {}
     for i, line in enumerate(lines):
         for point in sampler.points(_ATTEMPTS // 2, _WORK // 2, line):
             for j in {max(i - 1, 0), min(i + 1, len(lines) - 1)} - {i}:
-                left, right = lines[j].left, lines[j].comparators[0]
                 with suppress(ArithmeticError):
-                    values = point.value(left), point.value(right)
-                    each(subtract, *values)
-                    if max(i, j) not in found and failure(point, left, "=", right, values):
-                        at = _described(point, left, right, line.left, *line.comparators)
-                        words = ("holds", "fails") if i < j else ("fails", "holds")
-                        found[max(i, j)] = Counterexample(at, *words)
-    return min(found.items(), default=None)
+                    if max(i, j) not in found and (example := test(point, i, j)):
+                        found[max(i, j)] = plainest(example, partial(test, i=i, j=j), line)
+    return min(found.items(), key=lambda entry: entry[0], default=None)

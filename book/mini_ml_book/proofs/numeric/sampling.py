@@ -110,10 +110,14 @@ def meets_assumptions(point: Point) -> bool:
 
 
 class Sampler:
-    """Draws a point at random, then moves one value after another until the assumptions hold."""
+    """Draws a point at random, then moves one value after another until the assumptions hold.
 
-    def __init__(self, context: Context) -> None:
-        self.context, self.random, self.work = context, random.Random(0), 0
+    No sum has fewer terms than ``smallest``. A ``plain`` point is one to work out by hand.
+    """
+
+    def __init__(self, context: Context, smallest: int = 1, plain: bool = False) -> None:
+        self.context, self.random = context, random.Random(0)
+        self.smallest, self.plain = smallest, plain
         parts = [node for node, _ in context.parts()]
         calls = {head(node)[0] for node in parts if isinstance(node, ast.Call)}
         self.integrals = "Integral" in calls
@@ -131,7 +135,10 @@ class Sampler:
         """Points that meet the assumptions and ``also``, until the attempts or the work run out."""
         given = [*self.context.given, *(Given(fact, ()) for fact in also)]
         for attempt in range(attempts):
-            kind = ("simple", "any", "edge", "edge", "any", "wide")[attempt % 6]
+            kind = ("simple", "any", "edge", "edge", "any", "wide")[
+                (attempt + self.smallest - 1) % 6
+            ]
+            kind = "same" if attempt == 7 else "simple" if self.plain else kind
             point = Point(self.context, lambda kind=kind: self._draw(kind), self.integrals)  # type: ignore[misc]
             try:
                 found = self._settle(point, given, attempt, kind == "edge")
@@ -145,7 +152,11 @@ class Sampler:
     def _draw(self, kind: str) -> Fraction:
         choice, side = self.random.choice, self.random.choice([1, 1, -1])
         if self.integrals:  # a narrow bell far from the origin would slip between the trapezoids
+            if self.plain:
+                return choice(_SIMPLE[:2])
             return Fraction(self.random.randint(7, 16), 10) * side
+        if kind == "same":  # where most inequalities are tight
+            return Fraction(1)
         if kind == "simple":
             return choice(_SIMPLE)
         if kind == "edge":
@@ -161,6 +172,7 @@ class Sampler:
         sizes = [1] if attempt == 0 else [2] if attempt == 1 else [1, 2, 2, 3, 3, 4]
         if attempt > 3:
             sizes += [int(x) + more for x in self.in_given if x > 2 for more in (0, 1)]
+        sizes = [2, 2, 2, 3] if self.plain else [max(size, self.smallest) for size in sizes]
         counts = {name: choice(sizes) for name in sorted(context.counts - set(context.example))}
         point.values |= {(name, ()): Fraction(size) for name, size in counts.items()}
         largest = min(max([2, *counts.values(), *context.sizes.values()]), 12)
@@ -174,7 +186,7 @@ class Sampler:
             else:
                 span[name] = [Fraction(i + 1) for i in range(largest)]
                 every = any(name in given.every for given in context.given)
-                others = [] if every or attempt < 4 else [0, -1, *sizes]
+                others = [] if every or attempt < 4 or self.plain else [0, -1, *sizes]
                 point.values[name, ()] = choice([*span[name], *map(Fraction, others)])
         line = [Fraction(x) for x in ("-3", "-1", "0", "1/2", "2")]
         return {name: line for given in context.given for name in given.every} | span

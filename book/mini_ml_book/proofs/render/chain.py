@@ -4,7 +4,7 @@ import ast
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
-from typing import TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from mini_ml_book.display import show
 from mini_ml_book.proofs.parse.context import Context, Given
@@ -35,6 +35,7 @@ class Chain(TypedDict):
     result: str
     name: str
     code: str
+    task: NotRequired[dict[str, Any]]  # what the reader's version is made from
 
 
 def _width(tex: str) -> int:
@@ -95,9 +96,16 @@ def _refuse_lookalikes(context: Context, tex: Typesetter) -> None:
                 )
 
 
-def _assumption(given: Given, tex: Typesetter) -> str:
-    every = ", ".join(tex(ast.Name(name)) for name in given.every)
-    return tex(given.fact) + (rf" \text{{ for all }} {every}" if every else "")
+def assumptions(context: Context, tex: Typesetter) -> list[str]:
+    def shown(given: Given) -> str:
+        every = ", ".join(tex(ast.Name(name)) for name in given.every)
+        return tex(given.fact) + (rf" \text{{ for all }} {every}" if every else "")
+
+    return list(map(shown, context.given))
+
+
+def definitions(context: Context, tex: Typesetter) -> list[str]:
+    return [f"{tex(rule.left)} = {tex(rule.body)}" for rule in context.definitions.values()]
 
 
 def lay_out(
@@ -115,12 +123,12 @@ def lay_out(
     _refuse_lookalikes(context, tex)
     fixed = ", ".join(f"${tex(parse(size))} = {value}$" for size, value in context.sizes.items())
     verdict = f"✓ **Proved for a fixed size** ({fixed})" if fixed else "✓ **Proved**"
-    assumptions = [_assumption(given, tex) for given in context.given]
-    if len(assumptions) > 1 and sum(map(_width, assumptions)) + bool(fixed) * 20 > _GIVEN_WIDTH:
-        verdict += f", given {len(assumptions)} assumptions"
-    elif assumptions:
-        verdict += ", given " + ", ".join(f"${assumption}$" for assumption in assumptions)
-        assumptions = []
+    given = assumptions(context, tex)
+    if len(given) > 1 and sum(map(_width, given)) + bool(fixed) * 20 > _GIVEN_WIDTH:
+        verdict += f", given {len(given)} assumptions"
+    elif given:
+        verdict += ", given " + ", ".join(f"${assumption}$" for assumption in given)
+        given = []
     first, last = lines[0].formula, lines[-1].formula
     if called and isinstance(first, ast.Compare):
         raise FormulaError("called names a quantity, and an equation is none. Leave it out.")
@@ -129,8 +137,8 @@ def lay_out(
         rows=_rows(lines, tex, called),
         verdict=verdict + ".",
         argued=f"Argued in words: {argued.removesuffix('.')}." if argued else "",
-        assumptions=assumptions,
-        definitions=[f"{tex(d.left)} = {tex(d.body)}" for d in context.definitions.values()],
+        assumptions=given,
+        definitions=definitions(context, tex),
         result=f"{called or tex(first)} {link} {tex(last)}",
         name=name,
         code=code,
