@@ -19,6 +19,8 @@ _EXPORTS = {
     "mini_ml_book.data": "load_breast_cancer load_diabetes load_digits load_film_titles load_iris "
     "load_loans load_movies load_purchases load_wine",
     "mini_ml_book.figures.decisions": "draw_comparison draw_costs draw_importances",
+    "mini_ml_book.figures.pictures": "show_bars show_grid show_histogram show_images show_lines "
+    "show_points show_tree",
     "mini_ml_book.figures.plots": "class_style plot_classes plot_regions spanning",
     "mini_ml_book.figures.show": "movable show_figure use_style",
     "mini_ml_book.figures.trees": "draw_tree",

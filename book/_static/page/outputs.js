@@ -56,7 +56,7 @@ const KINDS = {
 const render = (token) => KINDS[token.type]?.(token) ?? token.raw;
 
 /** Add one output of mini_ml_book.browser.cells to the end of `area`. */
-export function append(area, { kind, text, verdict }) {
+export function append(area, { kind, text, verdict, svg }) {
   if (kind === "markdown") {
     const block = make(
       "div",
@@ -67,6 +67,10 @@ export function append(area, { kind, text, verdict }) {
     const formulas = [...block.querySelectorAll(".math")];
     if (formulas.length)
       window.MathJax?.startup?.promise?.then(() => MathJax.typesetPromise(formulas));
+  } else if (kind === "picture") {
+    // As an image, SVG can run no script and fetch nothing.
+    const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+    area.append(make("img", { class: "live-picture", src, alt: text }));
   } else if (kind === "printed" && area.lastChild?.className === "live-printed") {
     area.lastChild.append(text);
   } else if (kind === "printed" || kind === "error") {

@@ -27,6 +27,14 @@ _LIMITS: dict[type, str] = {
     "lab, it knows those of the cells above it, except steps that have not passed.",
 }
 
+_PLOTTING = ("matplotlib", "pylab", "seaborn", "plotly", "plt")
+_PICTURES = (
+    "The page has no matplotlib. Draw with `show_lines`, `show_points`, `show_bars`, "
+    "`show_histogram`, `show_grid`, `show_images` or `show_tree`, which also work in a notebook. "
+    "`help(show_lines)` tells you more.\n\n"
+    "```\nfrom mini_ml.course import show_lines\n\nshow_lines([1, 2, 3], [1, 4, 9])\n```"
+)
+
 _NUMPY = dict(vars(np))  # a slip such as np.log = 2 must not outlast its run
 namespace: dict[str, Any] = {}
 _history: list[dict[str, Any]] = [{"__name__": "__main__"}]  # the names after 0, 1, … cells
@@ -51,7 +59,9 @@ class _Outputs(io.TextIOBase):
     def display(self, bundle: Mapping[str, Any], metadata: Mapping[str, Any]) -> None:
         self._displays -= 1
         self.wrong |= metadata.get("verdict") == "wrong"
-        if "text/markdown" not in bundle:
+        if "image/svg+xml" in bundle:
+            self.send("picture", bundle["text/plain"], svg=bundle["image/svg+xml"])
+        elif "text/markdown" not in bundle:
             self.write(f"{bundle['text/plain']}\n")
         elif self._displays >= 0:
             self.send("markdown", bundle["text/markdown"], **metadata)
@@ -62,6 +72,14 @@ def explain(error: BaseException) -> str:
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [frame for frame in report.stack if frame.filename.startswith(_CELL)]
     return "".join(report.format(chain=False))
+
+
+def _limit(error: BaseException) -> str | None:
+    """What the page lacks, if that may be the cause. ``mini_ml.course`` rewords a failed import."""
+    missing = getattr(error.__cause__ or error, "name", None)
+    if isinstance(error, ImportError | NameError) and str(missing).partition(".")[0] in _PLOTTING:
+        return _PICTURES
+    return _LIMITS.get(type(error))
 
 
 def execute(source: str, name: str, names: dict[str, Any]) -> Any:
@@ -114,7 +132,7 @@ def run(send: Callable[[str], None], source: str, name: str, depth: int) -> bool
                 print(repr(value))
     except BaseException as error:  # exit() too must leave Python running
         outputs.send("error", explain(error))
-        if words := advice(meant, error) or _LIMITS.get(type(error)):
+        if words := advice(meant, error) or _limit(error):
             outputs.send("markdown", words)
         return False
     finally:
