@@ -8,7 +8,8 @@ import { isUnsaved, watch } from "./storage.js";
 
 export class Cell {
   status = statusLine();
-  #outputs = make("div", { class: "live-outputs", "aria-live": "polite" });
+  #outputs = make("div", { class: "live-outputs", "aria-live": "polite", tabindex: -1 });
+  results = null; // of a lab's cell that has stored output
 
   /** `actions` has what the page does when the reader edits, runs or stops a cell. */
   constructor(element, actions) {
@@ -62,6 +63,14 @@ export class Cell {
     return this.editor.code;
   }
 
+  get outputs() {
+    return this.#outputs;
+  }
+
+  get folded() {
+    return this.element.classList.contains("tag_hide-input");
+  }
+
   /** The last code that was marked right, if any was. */
   get passed() {
     return load(this.id).passed?.code;
@@ -75,6 +84,7 @@ export class Cell {
   }
 
   set busy(busy) {
+    if (this.results) this.results.busy = busy;
     if (!busy && document.activeElement === this.stopButton) this.runButton.focus();
     this.stopButton.hidden = !busy;
     this.runButton.setAttribute("aria-disabled", busy);
@@ -83,6 +93,7 @@ export class Cell {
 
   clear() {
     this.element.querySelector(".cell_output")?.remove();
+    this.results?.replaced();
     this.#outputs.replaceChildren();
     this.#outputs.classList.remove("outdated");
   }

@@ -2,7 +2,9 @@
 import { Cell } from "./cell.js";
 import { reminder } from "./contents.js";
 import { Stopped } from "./python.js";
+import { Results } from "./results.js";
 import { Runner } from "./runner.js";
+import { watch } from "./storage.js";
 
 const queue = [];
 const exportReminder = reminder(); // it moves to the answer that passed last
@@ -13,7 +15,9 @@ async function work() {
     const [cell] = queue;
     try {
       cell.clear();
+      const basis = runner.basis(cell);
       if (await runner.run(cell, () => actions.run(cell))) cell.element.append(exportReminder);
+      cell.results?.replaced(basis);
     } catch (error) {
       cell.show({ kind: error instanceof Stopped ? "note" : "failure", text: error.message });
     }
@@ -21,14 +25,28 @@ async function work() {
   }
 }
 
+function enqueue(cell) {
+  if (queue.includes(cell)) return;
+  warming?.status.show();
+  warming = null;
+  cell.busy = true;
+  if (queue.push(cell) === 1) work();
+  else cell.status.show("Waiting for another cell…");
+}
+
 const actions = {
+  /** Folded cells show and check the results of the cell above them, so they follow it. */
   run(cell) {
-    if (queue.includes(cell)) return;
-    warming?.status.show();
-    warming = null;
-    cell.busy = true;
-    if (queue.push(cell) === 1) work();
-    else cell.status.show("Waiting for another cell…");
+    enqueue(cell);
+    const next = cells[cells.indexOf(cell) + 1];
+    if (!cell.marked && next?.folded) actions.run(next);
+  },
+
+  /** Run all the cells from the step above this one to the step below it. */
+  runSection(cell) {
+    let i = cells.indexOf(cell);
+    while (cells[i - 1]?.marked === false) i--;
+    while (cells[i]?.marked === false) enqueue(cells[i++]);
   },
 
   stop() {
@@ -50,6 +68,10 @@ const actions = {
 
 const cells = [...document.querySelectorAll(".live-cell")].map((cell) => new Cell(cell, actions));
 const runner = new Runner(cells, JSON.parse(document.querySelector(".live-page").text));
+for (const cell of cells.filter(({ element }) => element.querySelector(".cell_output"))) {
+  cell.results = new Results(cell, () => runner.basis(cell), actions);
+  watch(() => cell.results.update());
+}
 for (const note of document.querySelectorAll(".live-absent")) note.remove();
 
 // The notebook that the reader downloads holds their code. A right answer follows a later draft.

@@ -25,6 +25,11 @@ export class Runner {
       .filter(({ code }) => code !== undefined);
   }
 
+  /** All the code that a run of the cell would now use. */
+  basis(cell) {
+    return JSON.stringify([...this.#groundwork(cell).map(({ code }) => code), cell.code]);
+  }
+
   /** Run `code` at the end of the chain. The result has its error or its verdict, if it had one. */
   async #execute(cell, code, onOutput = () => {}) {
     const result = { code };
