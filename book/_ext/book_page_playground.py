@@ -1,5 +1,6 @@
 """The playground's part of the build: links to its scenes, its catalogue, and a figure of it."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
@@ -16,6 +17,7 @@ from sphinx.util.osutil import relative_uri
 from mini_ml import KNeighborsClassifier, course
 from mini_ml_book import display
 from mini_ml_book.browser.models import MODELS
+from mini_ml_book.browser.playground import fit
 from mini_ml_book.browser.point_sets import EDGE, SAMPLES, SETS, points
 from mini_ml_book.exercises import labs
 
@@ -51,6 +53,18 @@ def _lab_of(estimator: str, pages: Mapping[str, Page]) -> dict[str, Any] | None:
     return None
 
 
+def _opening(model: str, size: int = 61) -> dict[str, Any]:
+    """A request that the page makes when its address names no scene, with Python's answer."""
+    settings = {setting.name: setting.default for setting in MODELS[model].settings}
+    request = {"model": model, "settings": settings, "lab": None, "points": points("moons")}
+    result = fit(print, json.dumps(request | {"size": size}))
+    del result["seconds"]
+    for name, field in result.items():
+        if isinstance(field, np.ndarray):
+            result[name] = field.astype(float).round(2).tolist()
+    return {"request": request, "size": size, "result": result}
+
+
 def catalogue(pages: Mapping[str, Page]) -> dict[str, Any]:
     """The sets of points and the models, so that the page can show them before Python starts."""
     chapters = {int(name[5:7]): name for name in pages if name[5:7].isdigit()}  # book/02-…
@@ -70,7 +84,8 @@ def catalogue(pages: Mapping[str, Page]) -> dict[str, Any]:
         name: {"label": label} | {K: [points(name, K, n) for n in samples] for K in (2, 3)}
         for name, (label, _) in SETS.items()
     }
-    return {"edge": EDGE, "samples": SAMPLES, "sets": sets, "models": models}
+    opening = [_opening("logistic"), _opening("knn")]
+    return {"edge": EDGE, "samples": SAMPLES, "sets": sets, "models": models, "opening": opening}
 
 
 def _draw_neighbours(k: int) -> str:

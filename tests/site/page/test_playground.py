@@ -98,6 +98,25 @@ def test_every_link_in_the_book_restores_its_scene_and_every_model_fits(reader):
                 assert setting.lower() in call or setting.startswith(("degree", "bins")), scene
 
 
+def test_the_opening_scene_shows_before_python_starts_and_gives_way_to_any_other(reader):
+    page, stalled = reader("setup.html"), []
+    page.route("**/course.zip", lambda route: stalled.append(route))
+    page.goto(page.url.replace("setup", "playground"))
+    expect(page.locator(".playground-errors b")).to_have_count(6)
+    page.evaluate("new Promise(requestAnimationFrame)")
+    early = page.locator(".playground-errors, .playground-notes").all_inner_texts()
+    tints = [board(page, side).evaluate(TINT, [0, v]) for side in (0, 1) for v in (2.6, -2.6)]
+    assert tints == ["A", "B", "A", "B"]
+    choice = page.get_by_role("combobox").first
+    choice.select_option("tree")
+    assert len(errors(page)) == 2
+    choice.select_option("logistic")
+    page.unroute("**/course.zip")  # which lets the stalled requests go on
+    settle(page)
+    assert stalled
+    assert page.locator(".playground-errors, .playground-notes").all_inner_texts() == early
+
+
 def test_the_mouse_moves_draws_and_erases_and_the_link_keeps_it_all(reader):
     scene = "points=overlap&sample=2&left=knn,n_neighbors=15&right=lda"
     page = reader(f"playground.html#{scene}", viewport={"width": 1280, "height": 900})

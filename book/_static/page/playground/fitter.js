@@ -24,6 +24,11 @@ export class Fitter {
     if (!this.#working) this.#work();
   }
 
+  /** For a request whose rough picture is there already. */
+  fitFinely(request) {
+    this.fit(request, FINE);
+  }
+
   stop() {
     this.#python.stop();
   }

@@ -172,13 +172,23 @@ export class Panel {
     const { model, mine, settings } = this.#choice;
     const lab = mine ? { name: this.#row.lab.name, cells: labCells(this.#row.lab) } : null;
     const asked = JSON.stringify({ model, settings, lab, points: this.#sketch.scene.points });
-    if (force || asked !== this.#asked) this.#fitter.fit(JSON.parse((this.#asked = asked)));
+    if (!force && asked === this.#asked) return;
+    const request = JSON.parse((this.#asked = asked));
+    // The build has fitted the opening scene. Its picture must not stay up for any other.
+    const opening = this.#catalogue.opening.find((one) => JSON.stringify(one.request) === asked);
+    if (opening) {
+      this.#show({ ...opening.result, early: true }, { ...request, size: opening.size });
+      return this.#fitter.fitFinely(request);
+    }
+    if (this.#shown?.early) this.#explain("");
+    this.#fitter.fit(request);
   }
 
   #explain(text, ...more) {
     this.#shown = this.board.picture = null;
     this.board.support = [];
-    this.message.replaceChildren(make(text.includes("\n") ? "pre" : "p", {}, text), ...more);
+    const words = text ? [make(text.includes("\n") ? "pre" : "p", {}, text)] : [];
+    this.message.replaceChildren(...words, ...more);
     this.errors.replaceChildren();
     this.notes.replaceChildren();
     this.draw();
