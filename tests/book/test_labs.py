@@ -4,13 +4,14 @@ import json
 import os
 import subprocess
 import sys
+from functools import cache
 
 import pytest
 
 from mini_ml_book.exercises import labs
 from mini_ml_book.lab_data import FOLDER, export
 from mini_ml_book.marking.kinds import Code
-from mini_ml_book.notebooks import cells, code, exercise_cells
+from mini_ml_book.notebooks import cells, code, exercise_cells, tags
 from mini_ml_book.refresh import with_solutions
 from tests import BOOK, ROOT
 
@@ -42,10 +43,11 @@ def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     export(folder)
 
-    def run(sources):
+    @cache  # two tests read what the solved lab shows
+    def run_once(sources):
         done = subprocess.run(
             [sys.executable, "-W", "error", "-c", RUNNER],
-            input=json.dumps(sources),
+            input=sources,
             env=os.environ | {FOLDER: str(folder), "PYTHONIOENCODING": "utf-8"},
             cwd=ROOT,
             capture_output=True,
@@ -54,7 +56,7 @@ def run(tmp_path_factory):
         assert done.returncode == 0, done.stderr
         return done.stdout
 
-    return run
+    return lambda sources: run_once(json.dumps(sources))
 
 
 def test_each_lab_has_one_notebook_and_one_module():
@@ -88,6 +90,23 @@ def test_a_solved_lab_passes_every_step_with_no_stand_in(path, run):
     shown = run(list(solved(path).values()))
     assert shown.count("✓ **Right.**") == len(lab_of(path).steps), shown
     assert "ⓘ" not in shown and "The book's `" not in shown
+
+
+@every_lab
+def test_a_lab_draws_two_pictures_from_the_readers_code_and_their_titles_say_whose(path, run):
+    """The page clears a step's stored output, so a picture there is seen by few."""
+    stored = [
+        output.data["text/plain"]
+        for cell in cells(path)
+        if "exercise" not in tags(cell)
+        for output in cell.get("outputs", [])
+        if "image/svg+xml" in output.get("data", {})
+    ]
+    titles = [alt.partition(": the book's plain code.") for alt in stored]
+    titles = [title for title, whose, _ in titles if whose]
+    assert len(titles) >= 2, 'End the title of each with ": {whose}".'
+    shown = run(list(solved(path).values()))
+    assert [title for title in titles if f"{title}: yours." not in shown] == []
 
 
 @every_lab
