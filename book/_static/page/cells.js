@@ -42,11 +42,9 @@ const actions = {
     if (!cell.marked && next?.folded) actions.run(next);
   },
 
-  /** Run all the cells from the step above this one to the step below it. */
-  runSection(cell) {
-    let i = cells.indexOf(cell);
-    while (cells[i - 1]?.marked === false) i--;
-    while (cells[i]?.marked === false) enqueue(cells[i++]);
+  showResults() {
+    const first = cells.findIndex((cell) => cell.results);
+    for (const cell of cells.slice(first)) if (!cell.marked) enqueue(cell);
   },
 
   stop() {

@@ -11,7 +11,7 @@ export class Results {
   /** `basis()` is all the code that the results depend on, as text. */
   constructor(cell, basis, actions) {
     Object.assign(this, { cell, basis });
-    this.run = button("Show my results", () => actions.runSection(cell));
+    this.run = button("Show my results", actions.showResults);
     // These move here from the cell's bar, which a fold would hide.
     const parts = [this.#words, cell.status.element, this.run, cell.stopButton];
     this.element = make("div", { class: "live-whose" }, ...parts);
@@ -20,7 +20,7 @@ export class Results {
 
   set busy(busy) {
     const focused = this.element.contains(document.activeElement);
-    this.waiting = this.run.hidden = this.#words.hidden = busy;
+    this.waiting = this.run.hidden = busy;
     this.cell.stopButton.hidden = !busy;
     this.update();
     if (!focused) return;

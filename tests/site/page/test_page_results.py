@@ -14,10 +14,6 @@ PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobil
 STORED = "These results are the book's, not yours."
 
 
-def settle(page):
-    expect(page.locator(".live-button.main[aria-disabled=true]")).to_have_count(0)
-
-
 @pytest.mark.parametrize(
     "lab", sampled(LABS, lambda path: path == LABS[0]), ids=lambda path: path.stem
 )
@@ -32,11 +28,9 @@ def test_one_press_gives_the_readers_results_and_the_books_never_pass_for_them(r
     expect(labels).to_have_count(len(stored))
     expect(page.locator(".live-cell .cell_output")).to_have_count(len(stored))
 
-    sections = {sum(place < i for place in steps) for i in stored}  # each lies between two steps
-    for _ in sections:
-        labels.last.get_by_role("button", name="Show my results").press("Enter")
-        settle(page)
-        expect(page.locator(".live-outputs:focus")).to_have_count(1)
+    labels.last.get_by_role("button", name="Show my results").press("Enter")
+    expect(page.locator(".live-button.main[aria-disabled=true]")).to_have_count(0)
+    expect(page.locator(".live-outputs:focus")).to_have_count(1)
     expect(page.locator(".live-cell .cell_output, .live-whose:visible")).to_have_count(0)
     shown = " ".join(page.locator(".live-outputs").all_inner_texts())
     alts = page.locator(".live-picture").evaluate_all("all => all.map((image) => image.alt)")
@@ -49,6 +43,7 @@ def test_one_press_gives_the_readers_results_and_the_books_never_pass_for_them(r
     expect(page.locator(".live-whose:visible", has_text="has changed")).to_have_count(len(stored))
 
 
+@pytest.mark.deep
 def test_results_that_were_stopped_or_had_stand_ins_are_not_called_the_readers(reader, cell):
     page = reader(f"labs/{LABS[0].stem}.html")
     results = cell(page, 7)

@@ -71,7 +71,7 @@ def _thinned(u: np.ndarray, v: np.ndarray) -> np.ndarray:
     for start, end in zip(starts, [*starts[1:], len(u)], strict=True):
         run = v[start:end].round(3)
         kept |= {start, end - 1, start + run.argmin(), start + run.argmax()}
-    return np.array([u, v])[:, sorted(kept)]
+    return np.array([u, v])[:, np.array(sorted(kept))]
 
 
 def _path(u: np.ndarray, v: np.ndarray, steps: bool) -> str:

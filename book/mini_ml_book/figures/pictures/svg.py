@@ -117,7 +117,7 @@ class Picture:
         self._markers: set[int] = set()
         self._paragraph(self.title, WIDTH - 5 * EDGE, font_weight="bold")
 
-    def add(self, tag: str, content: str = "", **attributes: object) -> None:
+    def add(self, tag: str, content: str = "", /, **attributes: object) -> None:
         written = "".join(
             f' {name.replace("_", "-")}="{at(value) if isinstance(value, float) else value}"'
             for name, value in attributes.items()

@@ -130,7 +130,7 @@ def show_tree(
         picture.text(x, y, f"{short} {outcome}".strip(), room=bar - x - 4)
         shares = np.nan_to_num(value).clip(0) if names else np.zeros(0)
         widths = _BAR * shares / (shares.sum() or 1)
-        for k in np.flatnonzero(widths):
+        for k in np.flatnonzero(widths).tolist():
             picture.add("path", d=box(bar + widths[:k].sum(), y - 6, widths[k], 12), fill=colour(k))
         picture.text(WIDTH - EDGE - room, y, answer, room=room)
         if depth or answer:
