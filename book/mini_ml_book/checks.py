@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mini_ml_book.display import notebook, show_markdown
+from mini_ml_book.display import running_cell, show_markdown
 
 STRICT = "MINI_ML_STRICT"  # an environment variable, which the tests and the site's build set
 NOTE = (
@@ -19,7 +19,7 @@ NOTE = (
 
 @dataclass
 class _State:
-    noted_cell: int | None = None  # the cell that last showed the note
+    noted_cell: object = None  # the cell that last showed the note
     gathered: list[tuple[str, float]] | None = None  # inside ``checks``: what has passed
 
 
@@ -40,7 +40,7 @@ def claim(holds: object) -> None:
         return
     if os.environ.get(STRICT):
         raise AssertionError("The text says something that this cell does not bear out.")
-    cell = getattr(notebook(), "execution_count", 0)
+    cell = running_cell() or 0
     if cell != _state.noted_cell:
         _state.noted_cell = cell
         show_markdown(NOTE)

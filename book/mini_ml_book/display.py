@@ -14,6 +14,11 @@ def notebook() -> Any:
     return ipython and ipython.get_ipython()
 
 
+def running_cell() -> object:
+    """Something that differs from one run of a cell to the next. None on a console."""
+    return listeners[-1] if listeners else getattr(notebook(), "execution_count", None)
+
+
 def show(bundle: Mapping[str, Any], metadata: Mapping[str, Any] | None = None) -> None:
     """Display the richest form in a notebook or the page, and the plain text anywhere else."""
     if listeners:

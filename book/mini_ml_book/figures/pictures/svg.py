@@ -43,7 +43,7 @@ def rationed(draw: Callable[_P, None]) -> Callable[_P, None]:
 
     @wraps(draw)
     def within_ration(*args: _P.args, **named: _P.kwargs) -> None:
-        cell = display.listeners[-1:] or getattr(display.notebook(), "execution_count", None)
+        cell = display.running_cell()
         _run.pictures = _run.pictures + 1 if cell and cell == _run.cell else 1
         _run.cell = cell
         if _run.pictures <= MOST_PICTURES:
