@@ -12,7 +12,7 @@ def reader(monkeypatch):
     """A reader's notebook, whose count of cells the test can move on."""
     shell = SimpleNamespace(execution_count=1)
     monkeypatch.delenv(module.STRICT)
-    monkeypatch.setattr(module, "notebook", lambda: shell)
+    monkeypatch.setattr(module, "running_cell", lambda: shell.execution_count)
     monkeypatch.setattr(module._state, "noted_cell", None)
     return shell
 
