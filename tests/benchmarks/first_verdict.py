@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Browser, Page
 
 from book._runtime.fetch import fetch_wheels
-from mini_ml_book.notebooks import exercise_cells, notebooks
+from mini_ml_book.notebooks import derivations, exercise_cells, notebooks
 from tests import BOOK, NODE_MODULES, ROOT, SITE
 from tests.benchmarks.pages import chromium, served
 
@@ -39,6 +39,16 @@ _CHECK = """(number) => new Promise((report, fail) => {
     else fail(new Error(cell.innerText));
   }).observe(check, { attributeFilter: ["aria-disabled"] });
 })"""
+_LINES = """async ([scripts, task, lines]) => {
+  const session = await (await import(`${scripts}python.js`)).python.ready();
+  const seconds = [];
+  for (let count = 0; count <= lines.length; count++) {
+    const start = performance.now();
+    await session.call("derivations.check", [task, lines.slice(0, count).join("\\n"), count]);
+    seconds.push((performance.now() - start) / 1000);
+  }
+  return seconds.slice(1); // the first call is made when the exercise opens
+}"""
 
 
 def _open_solved(page: Page, site: str, notebook: Path) -> None:
@@ -62,6 +72,18 @@ def _bare(browser: Browser, address: str) -> float:
         page = context.new_page()
         page.goto(address)
         return page.evaluate(_BARE)
+
+
+def _lines(browser: Browser, site: str, ending: str) -> list[float]:
+    """The wait for each line of every derivation; or for the first alone, made false."""
+    seconds = []
+    with browser.new_context() as context:
+        (page := context.new_page()).goto(f"{site}book/setup.html")
+        for task in (task for path in notebooks(BOOK) for task in derivations(path)):
+            lines = [f"{sign.strip('=')} {text}{ending}" for sign, text, _ in task["lines"][1:]]
+            asked = [f"{site}_static/page/", json.dumps(task), lines[:1] if ending else lines]
+            seconds += page.evaluate(_LINES, asked)
+    return seconds
 
 
 def main() -> None:
@@ -89,11 +111,17 @@ def main() -> None:
             for path in filter(numbers.__getitem__, numbers)
             for seconds in _verdicts(browser, site, path, numbers[path])[1:]
         ]
-    print(
-        f"\nOf {len(later)} later verdicts on the book's solutions, {sum(s < 1 for s in later)} "
-        f"took under a second. Median {median(later):.2f} s; nine in ten within "
-        f"{quantiles(later, n=10)[-1]:.2f} s; longest {max(later):.1f} s."
-    )
+        waits = {
+            "a later verdict on a solution": later,
+            "a true line of a derivation": _lines(browser, site, ""),
+            "a changed line, with its diagnosis": _lines(browser, site, " * 7 + 1"),
+        }
+    print("\n| wait | cases | under a second | median | nine in ten | longest |")
+    print("|:--|--:|--:|--:|--:|--:|")
+    for kind, seconds in waits.items():
+        times = (median(seconds), quantiles(seconds, n=10)[-1], max(seconds))
+        counts = f"{len(seconds)} | {sum(s < 1 for s in seconds)}"
+        print(f"| {kind} | {counts} | {' | '.join(f'{time:.2f} s' for time in times)} |")
 
 
 if __name__ == "__main__":

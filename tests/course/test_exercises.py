@@ -103,7 +103,7 @@ def test_a_right_answer_passes_however_it_is_written(number, answer):
         ("2.3", "p % 2", "cannot hold `%`"),
         ("2.3", "exp(p, 2)", "takes one value"),
         ("2.3", "1/0", "chain rule"),
-        ("2.3", "(" * 2000 + "p" + ")" * 2000, "too deeply nested"),
+        ("2.3", "(" * 400 + "p" + ")" * 400, "too deeply nested"),
         ("2.3", lambda p: p, "as text"),
         ("5.3", "1 + log(m, 2)", "We read that as"),
         ("2.4", lambda z, y: np.mean(np.logaddexp(0, z)), "labels count too"),

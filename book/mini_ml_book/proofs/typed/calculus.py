@@ -41,7 +41,7 @@ class Reader(AlgebraReader):
     def _end(self) -> str:
         if self.next in CLOSERS:
             return self.listed()[0]
-        return self.take("-") + self.take("+")[:0] + (self.number() or self.atom())
+        return self.take("-", "+").strip("+") + (self.number() or self.atom())
 
     def _range(self, bracketed: bool) -> _Range:
         """``i``, ``i=1``, ``i=1..n``, ``i=1 to n`` or, in brackets, ``i, 1, n``."""
@@ -122,7 +122,7 @@ class Reader(AlgebraReader):
         inside = free_names(parse(body))
         summed = [key for key in self.names.ranges if isinstance(key, str)]
         loose = [name for name in inside if name not in self.names.free]
-        return [*summed[:1], *(name for name in inside if name in summed), *loose, ""][-2:][0]
+        return ["", *summed[:1], *(name for name in inside if name in summed), *loose][-1]
 
     def _summand(self, indices: list[str]) -> str:
         """The product that follows, and any later terms that could not stand outside the sum."""

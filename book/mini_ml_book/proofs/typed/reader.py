@@ -11,7 +11,7 @@ from mini_ml_book.proofs.typed.symbols import TooIntricate, unknown
 from mini_ml_book.proofs.typed.tokens import NAME_OF, Token
 from mini_ml_book.proofs.typed.vocabulary import Vocabulary, free_names
 
-LONGEST, _MOST_PARTS, _MOST_TRIES = 1000, 8, 40
+_MOST_PARTS, _MOST_TRIES = 8, 40
 
 
 def _read(reader: Reader, also: Collection[str]) -> list[Line]:
@@ -57,8 +57,6 @@ def readings(
         return list(reader.choices)
 
     try:
-        if len(tokens) > LONGEST:
-            raise TooIntricate
         choices = read()
         for swap in islice(
             [*combinations(choices, 1), *combinations(choices[:12], 2)], _MOST_TRIES
@@ -66,7 +64,7 @@ def readings(
             read(*swap)
     except (TooIntricate, RecursionError):
         raise FormulaError(
-            "That is too long, or too deeply nested. A short one is enough."
+            "That is too deeply nested. A short one is enough."
         ) from None
     if not found:
         raise problems[0]

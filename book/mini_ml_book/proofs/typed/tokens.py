@@ -6,7 +6,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from mini_ml_book.keyboards import in_ascii
+from mini_ml_book.proofs.parse.syntax import FormulaError
 
+_LONGEST = 1000
 _NAMES = (
     "alpha beta gamma delta epsilon zeta eta theta kappa lam mu nu xi pi rho sigma tau phi chi psi "
     "omega ell Gamma Delta Theta Lambda Sigma Phi Psi Omega"
@@ -61,6 +63,7 @@ _BEFORE_ASCII = [
     ("𝟙", "indicator"),
     ("∆", "Δ"),
 ]
+# \0 parts two tokens without being a space.
 _IN_ASCII = [
     (r"\\begin\{[pb]matrix\}(.*?)\\end\{[pb]matrix\}", _matrix),
     (r"\\(?:left|right|[bB]igg?[lr]?|limits|displaystyle)(?![a-z])|\\!|\{\}|&|\\\\\s*$", "\0"),
@@ -84,7 +87,10 @@ _IN_ASCII = [
         lambda m: f", {m[1]}" + "=" * ("in " in m[0]),
     ),
     (r"\b(?:from|of)\b", " "),
-    (r"(\S+)_1(\S*) \+ (?:\1_2\2 \+ )?(?:\.\.\.|\\[lc]?dots) \+ \1_(\w)\2", r"(∑_{ζ=1}^\3 \1_ζ\2)"),
+    (  # p_1 + ... + p_K
+        r"(\S{1,20})_1(\S{0,20}) \+ (?:\1_2\2 \+ )?(?:\.\.\.|\\[lc]?dots) \+ \1_(\w)\2",
+        r"(∑_{ζ=1}^\3 \1_ζ\2)",
+    ),
     (r"\.T\b", "^T"),
     (r"\\([{}])", r"\1"),
     (r"[.,;\s\0]+$", ""),
@@ -105,6 +111,8 @@ def tokens(text: str, words: Collection[str]) -> list[Token]:
     >>> print(*(token.text for token in tokens(r"2np log \\bar{y}_i²", ["log"])))
     2 n p log y bar _ i ^ ( 2 )
     """
+    if len(text) > _LONGEST:
+        raise FormulaError(f"That is too long: a line may have at most {_LONGEST} characters.")
     for old, new in _BEFORE_ASCII:
         text = re.sub(old, new, text)
     text = in_ascii(unicodedata.normalize("NFKD", text.replace("≠", "!=").replace("″", "''")))

@@ -11,7 +11,7 @@ from mini_ml_book.proofs.parse.context import Definition
 from mini_ml_book.proofs.parse.syntax import FormulaError, Line
 from mini_ml_book.proofs.render.latex import SIGNS
 from mini_ml_book.proofs.typed.algebra import RELATIONS
-from mini_ml_book.proofs.typed.reader import LONGEST, readings
+from mini_ml_book.proofs.typed.reader import readings
 from mini_ml_book.proofs.typed.vocabulary import Vocabulary, free_names
 from mini_ml_book.proofs.working.forms import Form, expanded
 from mini_ml_book.proofs.working.phrases import definition, is_called, without_words
@@ -167,8 +167,7 @@ def _judge(task: Task, state: _State, meanings: list[list[Line]]) -> tuple[_Stat
 def _line(task: Task, state: _State, text: str, check: bool) -> tuple[_State, Marked]:
     tex, names = "", state.names
     try:
-        if len(text) > LONGEST:
-            raise FormulaError(f"A line may have at most {LONGEST} characters.")
+        names.tokens(text)  # refuses a line that is too long
         text = without_words(text, names)
         for name, rule in definition(text, names, task.called).items():
             return _name(task, state, name, rule)
