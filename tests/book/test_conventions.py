@@ -46,3 +46,9 @@ def test_no_assert_can_stop_a_reader_and_no_stored_claim_is_false(chapter):
     for cell in cells(chapter):
         assert cell["cell_type"] != "code" or not re.search(r"^\s*assert ", cell["source"], re.M)
         assert NOTE not in json.dumps(cell.get("outputs"), ensure_ascii=False)
+
+
+@pytest.mark.parametrize("chapter", sorted(BOOK.glob("[0-9]*.ipynb")), ids=lambda path: path.stem)
+def test_a_chapter_shows_a_picture_within_its_first_ten_cells(chapter):
+    shown = [output for cell in cells(chapter)[:10] for output in cell.get("outputs", [])]
+    assert any("image/png" in output.get("data", {}) for output in shown)
