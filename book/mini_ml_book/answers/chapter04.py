@@ -28,8 +28,8 @@ EXERCISES = {
         9.5 / 12,
         "For each positive, count the negatives below it, and half of those equal to it.",
         [
-            (8 / 12, "A tied pair earns half a point, not nothing."),
-            (11 / 12, "A tied pair earns half a point, not a whole one."),
+            (8 / 12, "A tied pair counts as half a right pair, not as none."),
+            (11 / 12, "A tied pair counts as half a right pair, not a whole one."),
             (2.5 / 12, "That is the share of pairs in the wrong order."),
         ],
     ),
