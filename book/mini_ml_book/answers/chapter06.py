@@ -57,7 +57,7 @@ EXERCISES = {
         "Add the squares of $-w/2$ and $w/2$, and compare the total with $w^2$.",
         [
             (1.5, "Logistic regression needs the weaker penalty, which means a larger $C$."),
-            (12, "Both classes' weights are charged, so count $w^2/4$ twice."),
+            (12, "The penalty covers both classes, so count $w^2/4$ twice."),
         ],
     ),
     "6.5": Code(
