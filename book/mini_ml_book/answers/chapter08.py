@@ -30,8 +30,8 @@ EXERCISES = {
         "C",
         "Count each class's wins. For the leaders, add up the scores in their favour and against.",
         [
-            ("B", "B ties on votes. Subtract the margin of its defeat from those of its wins."),
-            ("D", "D has the largest single margin, but only one vote. Votes come first."),
+            ("B", "B ties on votes. Subtract the amount it lost by from the amounts it won by."),
+            ("D", "D has the largest single win, but only one vote. Votes come first."),
         ],
     ),
     "8.3": Formula(
