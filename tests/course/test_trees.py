@@ -7,6 +7,7 @@ from matplotlib.colors import to_rgb
 from sklearn.datasets import load_breast_cancer, load_diabetes
 
 from mini_ml._base import NotFittedError
+from mini_ml.course import TwoGaussians
 from mini_ml.datasets import weather
 from mini_ml.ensemble import RandomForestClassifier
 from mini_ml.tree import DecisionTreeClassifier, DecisionTreeRegressor, ID3Classifier
@@ -40,6 +41,22 @@ def test_boxes_are_legible_apart_and_inside_a_seven_inch_figure(model, data, dep
     assert min(text.get_fontsize() for text in ax.texts) >= 7
     assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
     assert all(ax.figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
+
+
+@pytest.mark.parametrize("dpi", [100, 130, 170])
+@pytest.mark.parametrize("later", ["nothing", "a narrower figure"])
+def test_boxes_are_apart_as_drawn_whatever_changes_after_draw_tree(dpi, later):
+    # Chapter 11's growing tree at five splits, in a panel of the same size.
+    model = DecisionTreeClassifier(max_depth=3).fit(*TwoGaussians().sample(30, seed=5))
+    ax = plt.figure(figsize=(7.4 * 0.555, 3.43), dpi=100, layout="none").add_axes((0, 0, 1, 1))
+    draw_tree(model, ax, decimals=2)
+    if later == "a narrower figure":
+        ax.figure.set_figwidth(3)
+    ax.figure.set_dpi(dpi)  # letters are fitted to pixels, so their widths change
+    ax.figure.canvas.draw()
+    boxes = [text.get_bbox_patch().get_window_extent() for text in ax.texts]
+    assert min(text.get_fontsize() for text in ax.texts) >= 4
+    assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
 
 
 def test_a_stump_shows_its_question_answers_and_tinted_leaves():

@@ -7,7 +7,9 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_rgb
 from matplotlib.text import Text
 
@@ -67,16 +69,26 @@ def _describe(model: TreeModel, node: int, sideways: bool) -> tuple[str, dict[st
     return text, style
 
 
-def _shrink_to_fit(ax: Axes, texts: list[Text]) -> None:
-    """Make the type smaller until nothing overlaps, or leaves the axes."""
-    for size in 10 * 0.95 ** np.arange(45):
-        plt.setp(texts, fontsize=size)
-        margin = 0.3 * size * ax.figure.dpi / 72
-        spans = np.array([t.get_window_extent().padded(margin).get_points() for t in texts])
-        low, high = spans[:, 0], spans[:, 1]
-        overlaps = ((low[:, None] < high) & (low < high[:, None])).all(axis=2).sum() > len(texts)
-        if not overlaps and (low >= ax.bbox.min).all() and (high <= ax.bbox.max).all():
-            return
+class _ShrinkToFit(Artist):
+    """Makes the type smaller until nothing overlaps, or leaves the axes.
+
+    It acts as the figure is drawn, since only then are the layout, limits and resolution final.
+    """
+
+    def __init__(self, ax: Axes, texts: list[Text]) -> None:
+        super().__init__()
+        self.ax, self.texts = ax, texts
+
+    def draw(self, renderer: RendererBase) -> None:
+        room = self.ax.bbox
+        for size in 10 * 0.95 ** np.arange(45):
+            plt.setp(self.texts, fontsize=size)
+            margin = 0.3 * size * self.ax.figure.dpi / 72
+            spans = np.array([t.get_window_extent(renderer).padded(margin) for t in self.texts])
+            low, high = spans[:, 0], spans[:, 1]
+            overlaps = ((low[:, None] < high) & (low < high[:, None])).all(axis=2).sum() > len(low)
+            if not overlaps and (low >= room.min).all() and (high <= room.max).all():
+                return
 
 
 def draw_tree(
@@ -163,5 +175,5 @@ def draw_tree(
             ax.plot(*(places, [box.depth, fork, fork, child.depth])[flip], color=_LINE, lw=0.9)
     for each in texts:
         each.set_in_layout(False)
-    _shrink_to_fit(ax, texts)
+    ax.add_artist(_ShrinkToFit(ax, texts))  # its zorder is 0, so it comes before the texts
     return ax
