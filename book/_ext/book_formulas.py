@@ -15,14 +15,14 @@ from mini_ml_book.proofs.working.task import Task, is_exercise
 _PUNCTUATION = "[.,;:?)]"  # what must not start a line
 # The words of a reason that lead to a section of "The mathematics you need".
 _RULES = {
-    "chain-rule": "chain rule(?! of| for)",
-    "product-rule": "product rule(?! of prob)",
+    "chain-rule": "(?<!entropy&#x27;s )chain rule",
+    "product-rule": "product rule",
     "quotient-rule": "quotient rule",
-    "logarithms": "log(?:arithm)? of (?:a|the) (?:product|quotient|power|ratio|reciprocal)",
-    "exponentials": "exponential of a (?:sum|difference)|exponents add|add the exponents",
-    "partial-derivatives": "partial derivative",
-    "derivative-of-a-sum": "(?:derivative|slope) of a sum|differentiate (?:each term|term by term)",
-    "sums": "(?:split|exchange|swap) the (?:order of the |two )?sums?|out of the sum",
+    "logarithms": "log of a (?:product|quotient|power)",
+    "exponentials": "exponential of a sum|power as an exponential",
+    "matrix-products": "matrix products",
+    "derivative-of-a-sum": "derivative of a sum",
+    "sums": "(?:split|exchange|join) the sums?|out of the sum",
 }
 
 

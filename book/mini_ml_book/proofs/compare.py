@@ -18,7 +18,7 @@ from mini_ml_book.proofs.parse.context import Context
 from mini_ml_book.proofs.parse.syntax import FormulaError, parse
 from mini_ml_book.proofs.render.latex import Typesetter
 
-_FEWEST, _MOST_WORK = 10, 30_000  # points to try, unless they take more work than this
+_MOST_WORK = 100_000
 
 
 def _hole(point: Point, known: ast.expr, yours: ast.expr) -> Counterexample | None:
@@ -65,13 +65,13 @@ def refute(
         return found
 
     # Cheap formulas get more points, and an inequality, which may fail in a small corner, most.
-    spare = 0 if also else 4000 if relation == "=" else 12_000
+    work, ample = 0, 0 if also else 4000 if relation == "=" else 12_000
     for point in Sampler(context, smallest=2).points(24 if also else 150, _MOST_WORK, *also):
         with suppress(ArithmeticError):
             if found := test(point):
                 return found if quick else plainest(found, test, *also)
-        spare -= point.work
-        if spare < 0 and tried >= _FEWEST:
+        work += point.work
+        if not point.values or (tried >= 10 and work > ample) or (tried >= 2 and work > 30_000):
             break
     if 2 * agreed <= tried:
         if any(holes):
