@@ -53,7 +53,7 @@ EXERCISES = {
             ),
             (
                 lambda w, b, X, y, C: w @ w / 2 + C * np.sum(1 - y * (X @ w + b)),
-                "A sample beyond the margin has slack 0, not a negative one.",
+                "A sample with $yz > 1$ has slack 0, not a negative one.",
             ),
         ],
         inputs=_problem,
@@ -61,6 +61,6 @@ EXERCISES = {
     "20.5": Number(
         [0, 2, 2],
         "Compare each $yz$ with 1. Which samples have slack?",
-        [([0, 0, 2], "The second sample is on its correct side, but inside the margin.")],
+        [([0, 0, 2], "The second sample is on its correct side, but inside the strip.")],
     ),
 }
