@@ -5,6 +5,7 @@ parts:
     chapters:
       - file: book/setup
       - file: book/playground
+      - file: book/refresher
       - file: book/01-classification
   - caption: Part I. Linear classification
     chapters:

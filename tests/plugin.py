@@ -18,7 +18,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     if (chapter := config.option.chapter) is not None:
-        if not any(BOOK.glob(f"{chapter:02}-*.ipynb")):
+        if chapter and not any(BOOK.glob(f"{chapter:02}-*.ipynb")):
             raise pytest.UsageError(f"There is no chapter {chapter} in {BOOK}.")
         config.option.markexpr = ""
 
@@ -27,6 +27,7 @@ def chapter_of(item):
     """The chapter of a notebook's cell, or of a test that takes a notebook or an exercise's id."""
     arguments = item.callspec.params.values() if hasattr(item, "callspec") else []
     names = (x.name if isinstance(x, Path) else str(x) for x in [item.path, *arguments])
+    names = (name.replace("refresher", "0-refresher") for name in names)
     numbers = (re.fullmatch(r"(?:lab)?(\d+)[a-z]?(?:-.*\.ipynb|\.\d+)", name) for name in names)
     return next((int(number[1]) for number in numbers if number), None)
 

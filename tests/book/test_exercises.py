@@ -8,17 +8,17 @@ import pytest
 from mini_ml.course import check_answer
 from mini_ml_book.exercises import exercises, find, labs
 from mini_ml_book.marking.kinds import Code, Number
-from mini_ml_book.notebooks import exercise_cells
+from mini_ml_book.notebooks import exercise_cells, prose
 from tests import BOOK
 
-CHAPTERS = sorted(BOOK.glob("[0-9][0-9]-*.ipynb"))
+CHAPTERS = [BOOK / "refresher.ipynb", *sorted(BOOK.glob("[0-9][0-9]-*.ipynb"))]
 STEPS = {number: step for lab in labs().values() for number, step in lab.steps.items()}
 EVERYTHING = exercises() | STEPS
 every_chapter = pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
 
 
 def numbers(chapter):
-    return [number for number in exercises() if int(number.split(".")[0]) == int(chapter.name[:2])]
+    return [number for number in exercises() if number.startswith(f"{CHAPTERS.index(chapter)}.")]
 
 
 @every_chapter
@@ -57,5 +57,17 @@ def test_a_number_passes_when_rounded_as_asked_and_not_when_its_last_digit_is_tw
 
 @pytest.mark.parametrize("number", EVERYTHING)
 def test_an_id_begins_with_the_number_of_its_modules_chapter_or_lab(number):
-    assert re.fullmatch(r"(lab)?[1-9]\d*[a-z]?\.\d+", number)
+    assert re.fullmatch(r"0\.\d+|(lab)?[1-9]\d*[a-z]?\.\d+", number)
     assert find(number) is EVERYTHING[number]
+
+
+@pytest.mark.parametrize("number", ["0.1", "0.2"])
+def test_the_self_test_names_the_section_of_each_wrong_answer_and_no_other(number):
+    text, right = prose(CHAPTERS[0]), find(number).answer
+    questions = text.split(f"**Exercise {number}.**")[1].split("<details>")[0]
+    links = re.findall(r"\(\[(.+)\]\(#(.+)\)\)$", questions, re.M)
+    assert len(links) == len(right)
+    for at, (heading, anchor) in enumerate(links):
+        assert re.search(rf'<a id="{anchor}"></a>\s+#+ {heading}\n', text)
+        verdict, remark = find(number).mark([*right[:at], 0, *right[at + 1 :]])
+        assert verdict == "wrong" and remark.endswith(f"**Read:** *{heading}*.")
