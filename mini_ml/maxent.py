@@ -96,8 +96,10 @@ class MaxEntClassifier(Classifier):
         ``np.inf`` meets the constraints exactly. A finite value relaxes them, by adding
         ‖λ‖² / (2 C n) to the mean log loss. A feature that depends on ``y`` alone throughout the
         training data is an intercept, and is not penalised.
-    tol, max_iter
-        When Newton's method stops.
+    tol : float
+        Newton's method stops when no entry of the gradient, for rescaled features, is larger.
+    max_iter : int
+        The most steps to take.
 
     Attributes
     ----------

@@ -89,7 +89,7 @@ class Perceptron(_MarginClassifier):
     random_state : int, optional
         Seeds the shuffling.
     class_weight : dict or "balanced", optional
-        Like ``sample_weight``, it multiplies a row's update.
+        As in ``LogisticRegression``. A row's weight multiplies its update.
 
     Attributes
     ----------
@@ -190,7 +190,7 @@ class SVC(_MarginClassifier):
     max_iter : int
         The most steps. A step of SMO updates one pair.
     class_weight : dict or "balanced", optional
-        Like ``sample_weight``, it multiplies a row's ``C``.
+        As in ``LogisticRegression``. A row's weight multiplies its ``C``.
 
     Attributes
     ----------

@@ -14,17 +14,24 @@ import mini_ml.course
 _PROTOCOL = ("_params", "_request", "_routing")  # methods described once, at the top of the page
 
 
+def _members(item: type) -> list[str]:
+    """The methods and properties that have an entry of their own."""
+    found = inspect.getmembers(item, lambda x: inspect.isfunction(x) or isinstance(x, property))
+    return [key for key, _ in found if key[0] != "_" and not key.endswith(_PROTOCOL)]
+
+
 def _entry(package: ModuleType, name: str) -> Iterator[str]:
     item = getattr(package, name)
     yield f"(api-{name})=\n### {name}"
     yield taught(name)
     kind = "class" if inspect.isclass(item) else "function"
     directive = f".. auto{kind}:: {package.__name__}.{name}"
-    functions = dict(inspect.getmembers(item, inspect.isfunction))
-    if methods := [key for key in functions if key[0] != "_" and not key.endswith(_PROTOCOL)]:
-        directive += (
-            f"\n   :members: {', '.join(methods)}\n   :inherited-members:\n   :undoc-members:"
-        )
+    if kind == "class" and (members := _members(item)):
+        directive += f"\n   :members: {', '.join(members)}"
+        # A link to any other member, such as an argument, leads to the head of the entry.
+        others = {*dir(item), *(key for base in item.__mro__ for key in inspect.get_annotations(base))}
+        anchors = (key for key in sorted(others - {*members}) if key[0] != "_")
+        yield "".join(f'<span id="{package.__name__}.{name}.{key}"></span>' for key in anchors)
     yield f"```{{eval-rst}}\n{directive}\n```"
     if package is mini_ml:
         yield differences(name, item)

@@ -10,6 +10,7 @@ from itertools import groupby
 from typing import Any
 
 from book_api import api
+from book_arguments import gather_arguments
 from book_download import offer
 from book_formulas import result_id, verdict_html
 from book_notebooks import Section, sections
@@ -72,5 +73,7 @@ def _fill(app: Sphinx, docname: str, source: list[str]) -> None:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    app.setup_extension("sphinx.ext.autodoc")
     app.connect("source-read", _fill)
+    app.connect("autodoc-process-docstring", gather_arguments, priority=400)  # before Napoleon
     return {"parallel_read_safe": True}

@@ -56,7 +56,6 @@ class AdaBoostClassifier(Classifier):
     ----------
     classes_ : the labels, sorted.
     estimators_, estimator_weights_, estimator_errors_ : each round's learner, vote and error.
-    feature_importances_ : those of the learners, averaged by vote.
 
     Notes
     -----

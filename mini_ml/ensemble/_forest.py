@@ -51,7 +51,6 @@ class RandomForestClassifier(Classifier):
     classes_ : the labels, sorted.
     estimators_ : the trees.
     oob_decision_function_, oob_score_ : the out-of-bag probabilities, and their accuracy.
-    feature_importances_ : the mean of the trees' importances.
 
     Notes
     -----

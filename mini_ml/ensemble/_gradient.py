@@ -97,7 +97,6 @@ class GradientBoostingRegressor(_GradientBoosting, Regressor):
     baseline_ : the mean of y, from which the sum starts.
     estimators_ : the trees, shape (n_estimators, 1).
     train_score_ : the mean squared error on the training data after each round.
-    feature_importances_ : each feature's share of the squared error that the trees remove.
 
     Notes
     -----
@@ -153,9 +152,7 @@ class GradientBoostingClassifier(_GradientBoosting, Classifier):
 
     Where p is near 0 or 1 the loss is nearly straight, and a Newton step can be far too long. So
     no tree moves a score by more than 4, and a round that would raise the loss is halved until it
-    does not.
-
-    The arguments are those of ``GradientBoostingRegressor``.
+    does not. The arguments are those of ``GradientBoostingRegressor``.
 
     Attributes
     ----------
@@ -163,7 +160,6 @@ class GradientBoostingClassifier(_GradientBoosting, Classifier):
     baseline_ : the scores from which the sums start, which give each class its share of y.
     estimators_ : the trees, shape (n_estimators, 1) for two classes, or else (n_estimators, K).
     train_score_ : the log loss on the training data after each round.
-    feature_importances_ : each feature's share of the squared error that the trees remove.
 
     Notes
     -----

@@ -169,8 +169,10 @@ class DecisionTreeClassifier(_CART, Classifier):
         The impurity that each split lowers as far as it can.
     max_depth : int, optional
         The most questions on the way to a leaf.
-    min_samples_split, min_samples_leaf : int
-        The fewest rows that a node needs to be split, and that a leaf may hold.
+    min_samples_split : int
+        The fewest rows that a node needs to be split.
+    min_samples_leaf : int
+        The fewest rows that a leaf may hold.
     max_features : int, float, "sqrt" or "log2", optional
         The number, or share, of the features that each node draws and tries. By default all.
     ccp_alpha : float
@@ -186,7 +188,6 @@ class DecisionTreeClassifier(_CART, Classifier):
     classes_ : the labels, sorted.
     tree_ : the nodes, as arrays ``children_left``, ``children_right``, ``feature``,
         ``threshold``, ``value``, ``impurity``, ``n_node_samples``, ``weighted_n_node_samples``.
-    feature_importances_ : each feature's share of the impurity removed.
 
     Notes
     -----
@@ -230,8 +231,12 @@ class DecisionTreeClassifier(_CART, Classifier):
 class DecisionTreeRegressor(_CART, Regressor):
     """A tree that predicts the mean of y in each leaf. Derived in chapter 11.
 
-    The arguments and attributes are those of ``DecisionTreeClassifier``, but there is no
-    ``class_weight`` and the only ``criterion`` is "squared_error".
+    Its other arguments, and its ``tree_``, are those of ``DecisionTreeClassifier``.
+
+    Parameters
+    ----------
+    criterion : {"squared_error"}
+        The error that each split lowers as far as it can.
 
     Notes
     -----

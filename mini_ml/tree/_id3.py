@@ -66,9 +66,8 @@ def grow(X: Indices, y: Indices, score: _Score, min_gain: float, max_depth: floa
 class ID3Classifier(TreeModel, Classifier):
     """A tree for features that are categories, as text or numbers. Derived in chapter 10.
 
-    Of equally good features it takes the first. A row whose category has no branch at a node
-    gets that node's class shares. Each distinct number is a category: for measurements, use
-    ``DecisionTreeClassifier``.
+    Of equally good features it takes the first. A row with no branch at a node gets that node's
+    class shares. Each number is a category: for measurements, use ``DecisionTreeClassifier``.
 
     Parameters
     ----------
