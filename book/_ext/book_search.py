@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 
-_GLOSSARY = "book/reference/glossary"
+_API, _GLOSSARY = "book/reference/api", "book/reference/glossary"
 _TERM = re.compile(r"^\| \[(.+?)\]\((.+?)\.\w+(?:#(.+?))?\) \| (.*?) \| (.*) \|$", re.M)
 
 
@@ -35,9 +36,34 @@ def _paragraphs(section: nodes.section) -> Iterator[str]:
             yield from filter(None, map(_text, part.findall(nodes.paragraph)))
 
 
+def _own(section: nodes.section, kind: Any) -> list[Any]:
+    """The nodes of that kind in a section, outside its subsections."""
+    parts = (part for part in section.children if not isinstance(part, nodes.section))
+    return [node for part in parts for node in part.findall(kind)]
+
+
+def _results(section: nodes.section) -> list[str]:
+    """The names of its derivations, as their anchors spell them."""
+    html = "".join(node.astext() for node in _own(section, nodes.raw))
+    return re.findall(r'<div class="derivation" id="result-(.+?)"', html)
+
+
+def _code_names(section: nodes.section) -> list[str]:
+    """The functions, classes, methods, arguments and attributes that an entry of the API names."""
+    kinds = addnodes.desc_name | addnodes.literal_strong | nodes.literal | nodes.strong
+    found = _own(section, lambda node: isinstance(node, kinds))
+    return sorted({re.split(r"[(=]", node.astext())[0] for node in found})
+
+
 def _collect(app: Sphinx, page: nodes.document) -> None:
     app.env.metadata[app.env.docname]["sections"] = [
-        (section["ids"], _text(section[0]), list(_paragraphs(section)))
+        {
+            "ids": section["ids"],
+            "heading": _text(section[0]),
+            "paragraphs": list(_paragraphs(section)),
+            "results": _results(section),
+            "code": _code_names(section) if app.env.docname == _API else [],
+        }
         for section in page.findall(nodes.section)
     ]
 
@@ -52,22 +78,16 @@ def _write(app: Sphinx, error: Exception | None) -> None:
     ]
     index = []
     for name in sorted(app.env.found_docs - {_GLOSSARY}):
-        for at, (ids, heading, paragraphs) in enumerate(app.env.metadata[name]["sections"]):
-            anchors = ids + [""] * (at == 0)
+        for at, section in enumerate(app.env.metadata[name]["sections"]):
+            anchors = section["ids"] + [""] * (at == 0)
             taught = [
                 {"names": names.split(", "), "meaning": meaning}
                 for page, anchor, names, meaning in terms
                 if page == name and anchor in anchors
             ]
-            index.append(
-                {
-                    "address": f"{app.builder.get_target_uri(name)}#{ids[0]}",
-                    "page": app.env.titles[name].astext(),
-                    "heading": heading,
-                    "terms": taught,
-                    "paragraphs": paragraphs,
-                }
-            )
+            address = f"{app.builder.get_target_uri(name)}#{anchors[0]}"
+            title = app.env.titles[name].astext()
+            index.append(section | {"address": address, "page": title, "terms": taught})
     script = f"window.bookSections = {json.dumps(index, ensure_ascii=False)};\n"
     (Path(app.outdir) / "sections.js").write_text(script, "utf-8")
 
@@ -76,4 +96,4 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", lambda app: setattr(app.builder, "search", False))
     app.connect("doctree-read", _collect)
     app.connect("build-finished", _write)
-    return {"parallel_read_safe": True}
+    return {"parallel_read_safe": True, "env_version": 2}  # of what _collect stores

@@ -32,6 +32,28 @@ VARIANTS = {
     "random forests": "12-ensembles.html#how-much-does-averaging-help",
     "roc_auc_score": "reference/api.html#roc-auc-score",
 }
+# Questions, and terms among other words.
+PHRASES = {
+    "最大熵模型": "07-maximum-entropy.html#from-a-die-to-a-classifier",
+    "梯度下降法": "03-gradient-descent.html#which-way",
+    "朴素贝叶斯分类器": "16-naive-bayes.html#the-naive-assumption",
+    "随机森林算法原理": "12-ensembles.html#how-much-does-averaging-help",
+    "信息增益比怎么算": "10-decision-trees.html#the-gain-ratio",
+    "sigmoid 求导": "02-logistic-regression.html#the-slope-of-the-sigmoid",
+    "softmax 的导数": "06-softmax.html#how-scores-move-probabilities",
+    "softmax derivative": "06-softmax.html#how-scores-move-probabilities",
+    "how does softmax work": "06-softmax.html#one-score-for-each-class",
+    "prune a decision tree": "11-cart.html#pruning",
+    "entorpy": "05-entropy.html#surprise-and-its-mean",
+    "max_bins": "reference/api.html#gradientboostingclassifier",
+}
+FIRST = {
+    "chain rule": "refresher.html#chain-rule",
+    "链式法则": "refresher.html#chain-rule",
+    "Bernoulli": "refresher.html#bernoulli",
+    "predict_proba": "reference/api.html#api",
+    "model.predict_proba(X)": "reference/api.html#api",
+}
 FIRST_THREE = """queries => queries.map((query) => {
   const field = document.querySelector("article input");
   field.value = query;
@@ -64,6 +86,22 @@ def test_every_name_of_every_glossary_term_finds_its_section_among_three_hits(vi
 
 def test_other_spellings_find_the_section_too(visit):
     assert missed(visit(SEARCH), list(VARIANTS.items())) == {}
+
+
+def test_a_question_finds_the_section_that_answers_it(visit):
+    page = visit(SEARCH)
+    assert missed(page, list(PHRASES.items())) == {}
+    for hits, place in zip(page.evaluate(FIRST_THREE, list(FIRST)), FIRST.values(), strict=True):
+        assert hits[0].endswith(place)
+
+
+def test_a_word_that_the_book_lacks_loses_no_term(visit):
+    wanted = [
+        (query, place)
+        for term, place in list(VARIANTS.items())[::2]
+        for query in (f"{term} zzzz", f"请教{term}")
+    ]
+    assert missed(visit(SEARCH), wanted) == {}
 
 
 def test_a_reader_types_in_the_search_box_follows_a_hit_and_comes_back(visit, site):
