@@ -37,7 +37,7 @@ sphinx:
     myst_heading_anchors: 3
     html_static_path: [book/_static]
     html_css_files: [book.css, formulas.css, phone.css, print.css]
-    html_js_files: [reading.js]
+    html_js_files: [reading.js, place.js]
     templates_path: [book/_ext/templates]
     html_additional_pages: {search: search.html}
     html_context: {default_mode: auto}

@@ -19,8 +19,10 @@ addEventListener("DOMContentLoaded", () => {
 
   // Only what scrolls sideways is a tab stop, and has a cue that there is more.
   const markWide = () => {
-    const parts = all("article :is(.chain, .verdict, div.math mjx-container, p, .pst-scrollable-table-container)");
-    const wide = parts.map((part) => part.scrollWidth > part.clientWidth + 1);
+    const parts = all("article :is(.chain, .link, .verdict, dd, div.math mjx-container, p, .pst-scrollable-table-container)");
+    const wide = parts.map(
+      (part) => part.scrollWidth > part.clientWidth + 3 && getComputedStyle(part).overflowX === "auto",
+    );
     parts.forEach((part, at) => {
       if (part.classList.toggle("wide", wide[at])) part.tabIndex = 0;
       else part.removeAttribute("tabindex");

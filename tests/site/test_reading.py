@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import BOOK, SITE
+from tests.plugin import sampled
 
 DISK = SITE.as_uri() + "/"
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True}
@@ -126,3 +127,74 @@ def test_printing_at_once_from_the_dark_theme_gives_a_whole_handout(visit, site,
     assert max(map(int, page.evaluate("ink.match(/\\d+/g)"))) < 80
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     expect(page.locator("article details[open]")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    "window, anchoring", [pytest.param({}, "auto", marks=pytest.mark.deep), (PHONE, "none")]
+)
+def test_back_and_reload_return_to_the_words_that_were_left(visit, site, window, anchoring):
+    page = visit(f"{site}book/refresher.html", **window)
+    page.add_init_script(
+        f"""addEventListener("DOMContentLoaded", () => {{
+          document.body.style.overflowAnchor = "{anchoring}";
+        }})"""
+    )
+    page.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
+    page.wait_for_timeout(500)
+    link = page.locator("#bernoulli a[href^='01-']")
+    link.evaluate("link => scrollBy(0, link.getBoundingClientRect().top - 250)")
+    link.click()
+    page.wait_for_url("**/01-*", wait_until="commit")
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        page.evaluate("window.formulasSet")
+        page.wait_for_timeout(500)
+        assert link.evaluate("link => link.getBoundingClientRect().top") == pytest.approx(
+            250, abs=30
+        )
+
+
+def test_a_reader_who_has_come_back_can_scroll_away_at_once(visit, site):
+    page = visit(f"{site}book/refresher.html#gaussian")
+    page.wait_for_function("history.state?.place")
+    page.reload(wait_until="domcontentloaded")
+    page.keyboard.press("Home")
+    page.evaluate("window.formulasSet")
+    expect(page.locator("article h1")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_link_to_a_source_marks_the_class_without_painting_it(visit, site, theme):
+    page = visit(f"{site}book/reference/api.html", color_scheme=theme)
+    page.locator("[id='mini_ml.SVC'] a[href*=_modules]").click()
+    marked = page.locator(".viewcode-block:target")
+    expect(marked).to_contain_text("class SVC")
+    expect(marked).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    expect(marked).not_to_have_css("box-shadow", "none")
+
+
+# Whatever hides a part of a formula, and whether it says that it scrolls.
+CUT_OFF = """() => [...document.querySelectorAll("article mjx-math")].flatMap((formula) => {
+  const edge = formula.getBoundingClientRect().right;
+  for (let part = formula; part && edge; part = part.parentElement) {
+    const clips = getComputedStyle(part).overflowX !== "visible" || part.tagName === "ARTICLE";
+    if (clips && edge > part.getBoundingClientRect().right + 4) {
+      return getComputedStyle(part, "::before").content.includes("Scroll") && part.tabIndex === 0;
+    }
+  }
+  return [];
+})"""
+
+
+@pytest.mark.parametrize("name", sampled(["07-maximum-entropy", "20-margins"], lambda n: n > "1"))
+def test_on_a_phone_a_formula_that_is_cut_off_says_that_it_scrolls(visit, site, name):
+    page = visit(f"{site}book/{name}.html", **PHONE)
+    page.evaluate("document.querySelectorAll('details').forEach((fold) => fold.open = true)")
+    page.locator("article section > p .math").first.evaluate(  # too long for a line of text
+        """async (formula) => {
+          formula.textContent = `\\\\(${"x + ".repeat(30)} 1\\\\)`;
+          await MathJax.typesetPromise([formula]);
+        }"""
+    )
+    page.wait_for_function(f"({CUT_OFF})().every(Boolean)", timeout=20_000)
+    assert page.evaluate(CUT_OFF)
