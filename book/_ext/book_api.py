@@ -29,7 +29,10 @@ def _entry(package: ModuleType, name: str) -> Iterator[str]:
     if kind == "class" and (members := _members(item)):
         directive += f"\n   :members: {', '.join(members)}"
         # A link to any other member, such as an argument, leads to the head of the entry.
-        others = {*dir(item), *(key for base in item.__mro__ for key in inspect.get_annotations(base))}
+        others = {
+            *dir(item),
+            *(key for base in item.__mro__ for key in inspect.get_annotations(base)),
+        }
         anchors = (key for key in sorted(others - {*members}) if key[0] != "_")
         yield "".join(f'<span id="{package.__name__}.{name}.{key}"></span>' for key in anchors)
     yield f"```{{eval-rst}}\n{directive}\n```"

@@ -174,7 +174,7 @@ class DecisionTreeClassifier(_CART, Classifier):
     min_samples_leaf : int
         The fewest rows that a leaf may hold.
     max_features : int, float, "sqrt" or "log2", optional
-        The number, or share, of the features that each node draws and tries. By default all.
+        The number, or share, of the features that each node draws and tries. ``None`` is all.
     ccp_alpha : float
         The price α of a leaf in cost-complexity pruning; ``pruned`` chooses it from data.
     random_state : int, optional

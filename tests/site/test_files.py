@@ -1,5 +1,6 @@
 """The files of the built site, read without a browser."""
 
+import inspect
 import re
 import subprocess
 from functools import cache
@@ -78,6 +79,31 @@ def test_the_api_page_compares_methods_and_attributes_with_scikit_learn():
     assert re.search(r"Methods\..*Not offered:.*sparsify", theirs)
     attributes = text(entry("api", "LinearDiscriminantAnalysis")).split("Attributes.")[-1]
     assert re.search("Not offered:.*scalings_", attributes) and "means_" not in attributes
+
+
+@pytest.mark.parametrize(
+    "name", [n for n in mini_ml.__all__ if hasattr(getattr(mini_ml, n), "fit")]
+)
+def test_an_estimators_entry_explains_each_argument_and_lists_only_members_that_exist(name):
+    estimator, html = getattr(mini_ml, name), entry("api", name)
+    members = re.findall(rf'<dt [^>]*id="mini_ml\.{name}\.(\w+)">.*?<dd>(.*?)</dd>', html, re.S)
+    assert "fit" in dict(members)
+    assert [key for key, words in members if not (hasattr(estimator, key) and text(words))] == []
+    assert ("predict_proba" in dict(members)) == hasattr(estimator, "predict_proba")
+    listed = html.split(">Parameters<")[1].split("</dd>")[0]
+    explained = re.findall(r"<strong>(\w+)</strong>(.*?)</p>", listed, re.S)
+    assert [key for key, _ in explained] == list(inspect.signature(estimator).parameters)
+    assert [key for key, words in explained if len(text(words).split()) < 4] == []
+    assert "As in " not in text(listed)
+
+
+def test_a_shared_argument_is_explained_in_the_words_that_suit_the_estimator():
+    forest, tree = (
+        text(entry("api", n)) for n in ("RandomForestClassifier", "DecisionTreeRegressor")
+    )
+    assert "The fewest rows that a leaf may hold" in forest and forest.count("plain bagging") == 1
+    assert "By default all" not in forest  # true of a tree, but a forest draws a few features
+    assert "The most questions on the way" in tree and "gini" not in tree
 
 
 def test_the_page_of_plain_code_holds_every_line_and_links_every_piece():
