@@ -1,5 +1,6 @@
 // Back, Forward and Reload return to the words that the reader left. A browser counts pixels, which
 // mislead while folds are shut again and formulas and editors have yet to take their size.
+const placeLeft = history.state?.place; // now, since Sphinx's own script is about to clear it
 addEventListener("DOMContentLoaded", () => {
   const all = (selector) => [...document.querySelectorAll(`article :is(${selector})`)];
   const [blocks, folds] = [all("h1, h2, h3, p, li, dt, tr, pre, img, .link, .cell"), all("details")];
@@ -21,19 +22,19 @@ addEventListener("DOMContentLoaded", () => {
     timer = setTimeout(save, 400); // Safari limits how often the history may change
   });
 
-  const { place } = history.state ?? {};
   const arrival = performance.getEntriesByType("navigation")[0]?.type;
-  if (!place || arrival === "navigate" || !blocks[place.at]) return;
-  folds.forEach((fold, at) => fold.toggleAttribute("open", Boolean(place.open[at])));
+  if (!placeLeft || arrival === "navigate" || !blocks[placeLeft.at]) return;
+  folds.forEach((fold, at) => fold.toggleAttribute("open", Boolean(placeLeft.open[at])));
 
   // Hold the place until the reader acts, or the page has had time to settle.
   let held = true;
-  const hold = () => held && scrollBy(0, top(blocks[place.at]) - place.top);
+  const hold = () => held && scrollBy(0, top(blocks[placeLeft.at]) - placeLeft.top);
   const release = () => (held = false);
   for (const act of ["wheel", "pointerdown", "keydown", "popstate"]) addEventListener(act, release, true);
   new ResizeObserver(hold).observe(document.querySelector("article"));
   addEventListener("load", async () => {
     hold(); // after the browser's own last attempt
+    save();
     await window.formulasSet;
     setTimeout(release, 1000);
   });
