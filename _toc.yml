@@ -6,6 +6,7 @@ parts:
       - file: book/setup
       - file: book/playground
       - file: book/progress
+      - file: book/refresher
       - file: book/01-classification
   - caption: Part I. Linear classification
     chapters:
