@@ -191,7 +191,7 @@ def test_assumptions_that_cannot_all_hold_are_refused(given):
 @pytest.mark.parametrize(
     ("first", "relation", "second", "options", "words"),
     [
-        ("Sum((-1)^i, (i, 1, n))", ">", "0", {}, "At n = 1 the left is -1 and the right is 0"),
+        ("Sum((-1)^i, (i, 1, n))", ">", "0", {}, "At n = 2 the left is 0 and the right is 0"),
         ("p*(1 - p)", ">", "0", {"given": "0 <= p < 1"}, "At p = 0 the left is 0"),
         ("Limit(m/(m + a), a, 0)", "=", "1", {"given": "m >= 0"}, "At m = 0 the left is 0"),
         ("f'(0)", "=", "1/2", {"where": {"f(z)": "max(0, z)"}}, "is not defined"),
