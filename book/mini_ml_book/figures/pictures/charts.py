@@ -179,6 +179,7 @@ def show_lines(
         draw(k, "" if name in dotted else _path(*whole, name in stepped), across(u), up(v))
         first, last = (f"({number(u[i])}, {number(v[i])})" for i in (0, -1))
         course = f"has {len(u):,} dots" if name in dotted else f"goes from {first} to {last}"
+        course = course if len(u) > 1 else f"is one point, at {first}"
         words.append(f"{_called(name) if name else 'The series'} {course}.")
     picture.show(" ".join(words))
 
