@@ -75,6 +75,7 @@ FORM = task(
         (SLOPE, r"$\frac{d}{dz}\dfrac1{1+e^{-z}}$"),
         (SLOPE, "np.exp(-z) * sigmoid(z)**2  # the chain rule"),
         (LOGIT, "⇒ p = e^z - pe^z"),
+        (LOGIT, r"p/(1-p) = e^z \implies p = e^z(1-p)"),
         (LOGIT, "so ln p - ln(1-p) = z, since p > 0"),
         (ENTROPY, "H = Σ p log(1/p)"),
         (ENTROPY, "≤ sum_j p_j (1/(K p_j) - 1) + log K"),
@@ -103,6 +104,7 @@ def test_a_true_line_follows_however_it_is_typed(task, line):
     [
         (SLOPE, "let u = 1 + e^-z\ndu/dz = -e^-z\n\n-u^-2 u'\n(1 − σ(z))σ(z)"),
         (SLOPE, "e^-z/(1+e^-z)^2 = σ(1-σ)"),
+        (SLOPE, "1 - σ = e^-z σ\n= e^-z/(1+e^-z)\n∴ σ' = σ(1-σ)"),
         (LOGIT, "1/p - 1 = e^-z\n(1 + e^-z)^-1 = p"),
         (LOGIT, "p = e^z/(1+e^z)\n= 1/(1+e^-z)"),
         (ENTROPY, "Σ p log(1/(Kp)) ≤ Σ (1/K - p)\n= 0\nH(p) ≤ Σ p log K\nlog K"),
@@ -126,6 +128,8 @@ def test_any_sound_route_to_the_goal_is_right(task, working):
         "d/dz σ(z)",
         "let u = σ(z)(1-σ(z))\nu",
         "1 + 1 = 2",
+        "z + z = 2z",
+        "σ(z) = σ(z) + 0",
         "σ(1-σ)\ne^-z/(1+e^-z)^2",
     ],
 )

@@ -110,7 +110,7 @@ def plainest(
             others += filter(None, [test(point)])
 
     def effort(example: Counterexample) -> tuple[bool, bool, int]:
-        single = any(f"{size} = 1" in example.at for size in {"K", "n", *context.counts})
+        single = any(f"{size} = 1" in example.at for size in {*"KMNn", *context.counts})
         numbers = [*(text.split(" = ")[1] for text in example.at), example.left, example.right]
         return single, example.left is None, len(str(numbers))
 

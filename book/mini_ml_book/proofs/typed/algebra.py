@@ -228,4 +228,6 @@ class AlgebraReader(SymbolReader):
             raise FormulaError(
                 f"{quote(name)} takes {'one value' if 1 in forms else 'two values'}."
             )
+        if name == "dot" and not self.names.context.sizes:
+            return self.summed("({}) * ({})".format(*arguments))
         return forms[len(arguments)].format(*arguments)

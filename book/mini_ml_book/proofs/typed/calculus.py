@@ -12,6 +12,7 @@ from mini_ml_book.proofs.typed.symbols import CLOSERS
 from mini_ml_book.proofs.typed.vocabulary import axes, free_names
 
 _Range = tuple[str, str, str]  # a variable and its two ends; any of them may be left out
+_UNSAID = ("", "", "")
 
 
 class Reader(AlgebraReader):
@@ -56,21 +57,20 @@ class Reader(AlgebraReader):
             high = self.sum() if self.take(",") else ""
         return variable, low, high
 
-    def _as_call(self) -> tuple[str, _Range] | None:
+    def _as_call(self) -> tuple[str, list[_Range]] | None:
         """``(body, (i, 1, n))``, ``(body, i=1..n)``, ``(body, i)`` or ``(i=1..n, body)``."""
         start = self.at
         if closer := CLOSERS.get(self.take("(", "[")):
             with self.until(), suppress(FormulaError):
-                if self.ahead(1) in ("=", "→"):
-                    found = self._range(False)
-                    body = self.sum() if self.take(",") else ""
-                    self.close(closer)
-                    return body, found
-                body = self.sum()
-                if self.take(","):
-                    inner, found = CLOSERS.get(self.take(*CLOSERS)), self._range(True)
-                    if (not inner or self.take(inner)) and self.take(closer):
-                        return body, found
+                ranges = [self._range(False)] if self.ahead(1) in ("=", "→") else []
+                body = self.sum() if not ranges or self.take(",") else ""
+                while self.take(","):
+                    inner = CLOSERS.get(self.take(*CLOSERS))
+                    ranges.append(self._range(True))
+                    if inner:
+                        self.close(inner)
+                if ranges and self.take(closer):
+                    return body, ranges
         self.at = start
         return None
 
@@ -80,7 +80,7 @@ class Reader(AlgebraReader):
         closer = CLOSERS.get(self.take(*CLOSERS), "") if marked else ""
         touching = not self.spaced and self.next in self.names.ranges and self.ahead(1) != "^"
         if not marked and not (self.ahead(1) == "=" or (touching and self.either("index", True))):
-            return [("", "", "")], ""
+            return [_UNSAID], ""
         ranges = [self._range(False)]
         while self.next in self.names.ranges and not self.spaced or (closer and self.take(",")):
             if not closer and self.ahead(1) in ("_", "^"):
@@ -96,7 +96,7 @@ class Reader(AlgebraReader):
 
     def _series(self, name: str) -> str:
         if called := self._as_call():
-            body, ranges, condition = called[0], [called[1]], ""
+            (body, ranges), condition = called, ""
         else:
             body, (ranges, condition) = "", self._below()
         body = body or self._summand([index for index, *_ in ranges])
@@ -104,9 +104,7 @@ class Reader(AlgebraReader):
             body = f"indicator({condition}) * ({body})"
         return self.summed(body, name, ranges)
 
-    def summed(
-        self, body: str, name: str = "Sum", ranges: Sequence[_Range] = [("", "", "")]
-    ) -> str:
+    def summed(self, body: str, name: str = "Sum", ranges: Sequence[_Range] = (_UNSAID,)) -> str:
         for index, low, high in reversed(ranges):
             index = index or self._running(body)
             known = [*axes(parse(body), index), index, *self.names.ranges]
@@ -149,7 +147,7 @@ class Reader(AlgebraReader):
         return text
 
     def _integral(self) -> str:
-        body, (variable, low, high) = self._as_call() or ("", ("", "", ""))
+        body, [(variable, low, high), *more] = self._as_call() or ("", [_UNSAID])
         if not body:
             if self.take("_"):
                 low = self._end()
@@ -162,7 +160,9 @@ class Reader(AlgebraReader):
         usual = self.names.limits.get(variable, next(iter(self.names.limits.values()), ""))
         if not (variable and (high or usual)):
             raise FormulaError("Give the integral its limits and variable, as in `int_0^1 x dx`.")
-        return f"Integral({body}, ({variable}, {f'{low}, {high}' if high else usual}))"
+        for name, start, end in [(variable, low, high), *more]:
+            body = f"Integral({body}, ({name}, {f'{start}, {end}' if end else usual}))"
+        return body
 
     def _integrand(self) -> str:
         """All up to the dx or, where there is none, the product that follows."""
@@ -189,7 +189,7 @@ class Reader(AlgebraReader):
         return ""
 
     def _limit(self) -> str:
-        body, (variable, target, _) = self._as_call() or ("", ("", "", ""))
+        body, [(variable, target, _), *_] = self._as_call() or ("", [_UNSAID])
         if not variable and (self.take("_") or self.ahead(1) == "→"):
             closer = CLOSERS.get(self.take(*CLOSERS), "")
             variable, target, _ = self._range(False)

@@ -63,9 +63,7 @@ def readings(
         ):
             read(*swap)
     except (TooIntricate, RecursionError):
-        raise FormulaError(
-            "That is too deeply nested. A short one is enough."
-        ) from None
+        raise FormulaError("That is too deeply nested. A short one is enough.") from None
     if not found:
         raise problems[0]
     return list(found.values())

@@ -43,6 +43,7 @@ CALLS = {
         ]
     },
     **{name.title(): {1: name + "({0})"} for name in ("exp", "sqrt")},
+    "dot": {2: "(({0}).T * ({1}))"},
     "δ": {2: "kronecker({0}, {1})"},
     "log1p": {1: "log(1 + ({0}))"},
     "logaddexp": {2: "log(exp({0}) + exp({1}))"},

@@ -89,7 +89,13 @@ def _loose(state: _State, parts: list[Line]) -> bool:
 def _stand_aside(state: _State, parts: list[Line]) -> tuple[_State, str]:
     for (_, left, _), (relation, right, _) in pairwise(parts):
         check_step(state.names, left, relation, right, "the left side")
-    return state._replace(aside=parts[-1].formula), "aside"
+    # It is working if it says something about a sum, a function or a name that is defined.
+    formulas, rules = [part.formula for part in parts], state.names.context.definitions
+    nodes = [node for formula in formulas for node in ast.walk(formula)]
+    about = any(isinstance(node, ast.Call) or getattr(node, "id", "") in rules for node in nodes)
+    forms = {Form(tidy=True)(_written_out(state, formula)) for formula in formulas}
+    worked = state.worked or (about and len(forms) > 1)
+    return state._replace(aside=formulas[-1], worked=worked), "aside"
 
 
 def _follow_chain(task: Task, state: _State, parts: list[Line]) -> tuple[_State, str]:

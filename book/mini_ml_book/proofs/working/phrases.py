@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 
 from mini_ml_book.display import quote
 from mini_ml_book.proofs.parse.context import Definition
@@ -13,7 +14,7 @@ from mini_ml_book.proofs.typed.vocabulary import Vocabulary
 _WORDS = [  # those that lead up to a formula, or give a reason after it
     r"#.*|\\q?quad *\(?\\text\{.*",
     r"^.*\b(?:so|then|thus|hence|therefore)\b[,:]?",
-    r"^\s*(?:<?=+>|[⇒⇔⟹⟺∴]|\\(?:iff|implies|\w*rightarrow))",
+    r"^.*(?:=>|[⇒⇔⟹⟺∴]|\\(?:iff|implies|(?-i:[LR]\w*arrow)))|^(?:->|→)",
     r"^\s*(?:let|set|put|where|define|note|now|also|and|but)\b:?",
     r"(?:\(?\b(?:since|because|using|for (?:all|each|every))|(?:[,(]|  ) *(?:as|by|use|from))\s.*",
 ]
@@ -24,15 +25,16 @@ def without_words(text: str, names: Vocabulary) -> str:
     """The mathematics of a line. Its words are not checked."""
     for pattern in _WORDS:
         text = re.sub(pattern, "", text, flags=re.I).strip()
-    remark = re.search(r"\s\(([A-Za-z' ]+)\)$", text)  # (chain rule), but not (log z)
+    remark = re.search(r"\s\(([A-Za-z\d' ]+)\)$", text)  # (chain rule), but not (log z)
     words = set(re.findall("[A-Za-z]{4,}", remark[1] if remark else ""))
     return text[: remark.start()] if remark and words - {*names.words, *GREEK} else text
 
 
 def is_called(left: list[Token], called: list[Token]) -> bool:
     """Whether a left side is what the book calls the result, with or without its arguments."""
-    own, name = (re.sub("[_{}-]", "", "".join(t.text for t in x)).lower() for x in (left, called))
-    return bool(own) and own in (name, name.partition("(")[0])
+    own, name = ("".join(token.text for token in side).lower() for side in (left, called))
+    own, *names = (re.sub(r"[\W_]", "", text) for text in (own, name, name.partition("(")[0]))
+    return bool(own) and own in names
 
 
 def definition(text: str, names: Vocabulary, called: str) -> Mapping[str, Definition]:
@@ -47,13 +49,12 @@ def definition(text: str, names: Vocabulary, called: str) -> Mapping[str, Defini
         name += f"({arguments})"
     elif below:
         name += f"[{', '.join(below)}]" if set(below) <= names.indices else f"_{below}"
-    name, parameters = head(shown := parse(name))
-    try:
+    with suppress(FormulaError):
         readings(names.tokens(left), names, names.bound - {name})
         return {}
-    except FormulaError:
-        if name in names.free:
-            raise FormulaError(f"{quote(name)} has a meaning here. Choose another.") from None
+    name, parameters = head(shown := parse(name))
+    if name in names.free:
+        raise FormulaError(f"{quote(name)} has a meaning here. Choose another.")
     inputs = [head(parameter)[0] for parameter in parameters]
     parts = readings(names.tokens(right), names, {*names.bound, *inputs} - {name})[0]
     if parts[1:]:
