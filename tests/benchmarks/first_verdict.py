@@ -118,9 +118,9 @@ def main() -> None:
         }
     print("\n| wait | cases | under a second | median | nine in ten | longest |")
     print("|:--|--:|--:|--:|--:|--:|")
-    for kind, seconds in waits.items():
-        times = (median(seconds), quantiles(seconds, n=10)[-1], max(seconds))
-        counts = f"{len(seconds)} | {sum(s < 1 for s in seconds)}"
+    for kind, each in waits.items():
+        times = (median(each), quantiles(each, n=10)[-1], max(each))
+        counts = f"{len(each)} | {sum(s < 1 for s in each)}"
         print(f"| {kind} | {counts} | {' | '.join(f'{time:.2f} s' for time in times)} |")
 
 
