@@ -35,11 +35,11 @@ class Derivation:
     expression : the last line in SymPy, with every definition written out.
     """
 
-    def __init__(
-        self, last: ast.expr, scope: Scope, strength: str, task: Mapping[str, Any]
-    ) -> None:
+    _task: Mapping[str, Any]  # what ``attempt`` makes the exercise from
+
+    def __init__(self, last: ast.expr, scope: Scope, strength: str) -> None:
         self._last = last.comparators[0] if isinstance(last, ast.Compare) else last
-        self._scope, self._task = scope, task
+        self._scope = scope
         self.strength = strength
 
     @property
@@ -248,4 +248,6 @@ def derive(
         "id": id,
     }
     show_chain(chain, text + (f"\nArgued in words: {argued}" if argued else ""))
-    return Derivation(formulas[-1], _scope_of_all_cases(context), strength, chain["task"])
+    proved = Derivation(formulas[-1], _scope_of_all_cases(context), strength)
+    proved._task = chain["task"]
+    return proved
