@@ -21,12 +21,20 @@ addEventListener("DOMContentLoaded", () => {
   const markWide = () => {
     const parts = all("article :is(.chain, .link, .verdict, dd, div.math mjx-container, p, .pst-scrollable-table-container)");
     const wide = parts.map(
-      (part) => part.scrollWidth > part.clientWidth + 3 && getComputedStyle(part).overflowX === "auto",
+      (part) =>
+        part.scrollWidth > part.clientWidth + 3 &&
+        getComputedStyle(part).overflowX === "auto" &&
+        !part.querySelector(".math:not([data-set])"),
     );
+    // A cue takes a line, and must not move the text that is being read.
+    const top = (part) => part?.getBoundingClientRect().top ?? 0;
+    const reading = all("article section > p").find((part) => top(part) > 0);
+    const before = top(reading);
     parts.forEach((part, at) => {
       if (part.classList.toggle("wide", wide[at])) part.tabIndex = 0;
       else part.removeAttribute("tabindex");
     });
+    if (scrollY > 0 && Math.abs(top(reading) - before) > 1) scrollBy(0, top(reading) - before);
   };
   let timer;
   const watcher = new ResizeObserver(() => {

@@ -14,6 +14,7 @@ import pytest
 import mini_ml
 import mini_ml.course
 from mini_ml import plain
+from mini_ml_book.notebooks import prose
 from tests import ROOT, SITE
 from tests.stored import interface
 
@@ -58,7 +59,7 @@ def test_a_page_and_its_images_stay_under_3_mb(name):
 
 @pytest.mark.parametrize("name", [name for name in NAMES if (ROOT / f"{name}.ipynb").exists()])
 def test_every_anchor_written_in_a_notebook_is_on_its_page_once(name):
-    for anchor in re.findall(r' id=\\"([\w-]+)\\"', source(ROOT / f"{name}.ipynb")):
+    for anchor in re.findall(r' id="([\w-]+)"', prose(ROOT / f"{name}.ipynb")):
         assert source(SITE / f"{name}.html").count(f' id="{anchor}"') == 1, anchor
 
 

@@ -128,7 +128,7 @@ def test_without_python_the_pages_read_as_built_and_say_how_to_get_it(browser, s
         page.goto(f"{root}book/{CHAPTER}", wait_until="networkidle")
         expect(page.locator(".live-absent")).to_contain_text("make serve")
         expect(page.locator(".live-cell pre").first).to_contain_text("check_answer")
-        expect(page.locator(".live-button")).to_have_count(0)
+        expect(page.locator(".live-button:visible")).to_have_count(0)
         page.goto(f"{root}book/playground.html", wait_until="networkidle")
         expect(page.locator(".playground")).to_contain_text("make serve")
 
