@@ -138,11 +138,15 @@ def test_editors_verdicts_and_the_playground_have_no_serious_fault_of_access(rea
     chapter, playground = reader(CHAPTER), reader("playground.html#left=svm")
     cell(chapter, "2.1").run(RIGHT)
     cell(chapter, "2.4").run('def f(z, y):  # a note\n    return 0\ncheck_answer("2.4", f)\n1 / 0')
+    chapter.get_by_role("button", name="Derive it yourself").first.click()
+    chapter.keyboard.type("p = e^z(1 - p)\np = z\n")
+    expect(chapter.locator(".working [aria-invalid=true]")).to_have_count(1)
     expect(playground.locator(".playground-errors b")).to_have_count(6)
     audit = """async (theme) => {
       document.documentElement.dataset.theme = theme;
       await new Promise((done) => setTimeout(done, 500));  // colours change gradually
-      const { violations } = await axe.run(".live-cell, .live-answers, .live-count, .playground");
+      const { violations } = await axe.run(
+        ".live-cell, .own, .live-answers, .live-count, .playground");
       return violations
         .filter(({ impact }) => ["serious", "critical"].includes(impact))
         .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
