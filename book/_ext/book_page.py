@@ -40,7 +40,7 @@ def _mark_cells(app: Sphinx, document: nodes.document, name: str) -> None:
             node["classes"].append("live-cell")
             if (cell := page.cells[node["cell_index"]]).marked:
                 node["ids"].append(answer_anchor(cell.id))
-            node.insert(0, _raw(json_html(vars(page.cells[node["cell_index"]]))))
+            node.insert(0, _raw(json_html(vars(cell))))
             if node["cell_index"] == min(page.cells):
                 setup = app.builder.get_relative_uri(name, "book/setup")
                 absent = (

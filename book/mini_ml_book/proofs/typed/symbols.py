@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from string import ascii_letters
 
 from mini_ml_book.display import quote
 from mini_ml_book.proofs.parse.syntax import FormulaError
@@ -71,8 +72,9 @@ class SymbolReader:
 
     def letter(self) -> str:
         """Any one letter, under its strict name. Whether it means anything is checked later."""
-        if self.next in NAME_OF or (len(self.next) == 1 and self.next in _LATIN):
-            return NAME_OF.get(self.next, self.next) * bool(self.take(self.next))
+        if self.next in NAME_OF or (len(self.next) == 1 and self.next in ascii_letters):
+            letter = self.take(self.next)
+            return NAME_OF.get(letter, letter)
         return ""
 
     def index(self, bracketed: bool) -> str:
@@ -161,6 +163,3 @@ class SymbolReader:
             return ""  # H alone could be H(X) or H(Y)
         self.at = best[0]
         return text
-
-
-_LATIN = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"

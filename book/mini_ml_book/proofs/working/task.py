@@ -74,6 +74,6 @@ class Task:
         }
         keys |= dict(key for name, key in others.items() if name in used)
         signs = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "=": "="}
-        for sign in dict.fromkeys([*(line.relation for line in self.lines)]):
+        for sign in (line.relation for line in self.lines):
             keys[f"{signs[sign]} "] = SIGNS[sign]
         return keys | {"()": r"(\ )", "^": "x^y", "/": "/", " + ": "+", " - ": "-"}
