@@ -35,7 +35,7 @@ class Derivation:
     expression : the last line in SymPy, with every definition written out.
     """
 
-    _task: Mapping[str, Any]  # what ``attempt`` makes the exercise from
+    task: Mapping[str, Any]  # what ``attempt`` makes the exercise from
 
     def __init__(self, last: ast.expr, scope: Scope, strength: str) -> None:
         self._last = last.comparators[0] if isinstance(last, ast.Compare) else last
@@ -86,7 +86,7 @@ class Derivation:
         >>> square.attempt("a(a + b) + b(a + b) \\n a² + 2ab + b²")
         ✓ **Right.** You reached the goal, and each line was checked numerically.
         """
-        show_attempt(Task(self._task), text, hints)
+        show_attempt(Task(self.task), text, hints)
 
     def _ipython_display_(self) -> None:
         """``derive`` has shown the chain already, so a cell that ends with it adds nothing."""
@@ -249,5 +249,5 @@ def derive(
     }
     show_chain(chain, text + (f"\nArgued in words: {argued}" if argued else ""))
     proved = Derivation(formulas[-1], _scope_of_all_cases(context), strength)
-    proved._task = chain["task"]
+    proved.task = chain["task"]
     return proved
