@@ -23,10 +23,12 @@ sphinx:
     book_cells: book/_ext
     book_download: book/_ext
     book_formulas: book/_ext
+    book_glossary: book/_ext
     book_page: book/_ext
     book_reference: book/_ext
     book_search: book/_ext
     book_site: book/_ext
+    book_slides: book/_ext
   config:
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true

@@ -4,7 +4,9 @@ parts:
   - caption: Opening
     chapters:
       - file: book/setup
+      - file: book/chinese
       - file: book/playground
+      - file: book/practice
       - file: book/progress
       - file: book/refresher
       - file: book/01-classification
@@ -65,6 +67,10 @@ parts:
       - file: book/20-margins
         sections:
           - file: book/labs/20-perceptron-and-svm
+  - caption: For lecturers
+    chapters:
+      - file: book/teaching
+      - file: book/gradebook
   - caption: Reference
     chapters:
       - file: book/reference/notation

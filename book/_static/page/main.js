@@ -7,5 +7,6 @@ if (await runtime) {
   if (document.querySelector(".working")) import("./derivations.js");
   if (document.querySelector(".your-progress")) import("./progress.js");
   if (document.querySelector(".playground")) import("./playground/main.js");
+  if (document.querySelector(".gradebook")) import("./gradebook/main.js");
   showProgress();
 }
