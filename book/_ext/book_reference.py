@@ -15,6 +15,7 @@ from book_download import offer
 from book_formulas import chain_html, result_id, verdict_html
 from book_notebooks import Section, sections
 from book_plain import plain_code
+from book_teaching import kinds, problems, short_course, ten_weeks
 from sphinx.application import Sphinx
 
 import mini_ml
@@ -68,8 +69,12 @@ _CONTENT: dict[str, Callable[[], str]] = {
     "derivation": _first_derivation,
     "download": offer,
     "formulas": lambda: _by_chapter(_formulas),
+    "kinds": kinds,
     "plain": plain_code,
+    "problems": problems,
+    "short_course": short_course,
     "slips": lambda: _by_chapter(_slips),
+    "ten_weeks": ten_weeks,
 }
 
 

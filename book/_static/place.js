@@ -1,7 +1,9 @@
 // Back, Forward and Reload return to the words that the reader left. A browser counts pixels, which
 // mislead while folds are shut again and formulas and editors have yet to take their size.
-const placeLeft = history.state?.place; // now, since Sphinx's own script is about to clear it
+const stateLeft = history.state;
 addEventListener("DOMContentLoaded", () => {
+  history.replaceState(stateLeft, ""); // Sphinx's own script has just cleared it
+  const placeLeft = stateLeft?.place;
   const all = (selector) => [...document.querySelectorAll(`article :is(${selector})`)];
   const [blocks, folds] = [all("h1, h2, h3, p, li, dt, tr, pre, img, .link, .cell"), all("details")];
   const top = (block) => block.getBoundingClientRect().top;

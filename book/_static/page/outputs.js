@@ -55,7 +55,7 @@ const KINDS = {
 
 const render = (token) => KINDS[token.type]?.(token) ?? token.raw;
 
-/** Add one output of mini_ml_book.browser.cells to the end of `area`. */
+/** Add one output of mini_ml_book.browser.cells to the end of `area`. Formulas return a promise. */
 export function append(area, { kind, text, verdict, svg }) {
   if (kind === "markdown") {
     const block = make(
@@ -66,7 +66,7 @@ export function append(area, { kind, text, verdict, svg }) {
     area.append(block);
     const formulas = [...block.querySelectorAll(".math")];
     if (formulas.length)
-      window.MathJax?.startup?.promise?.then(() => MathJax.typesetPromise(formulas));
+      return window.MathJax?.startup?.promise?.then(() => MathJax.typesetPromise(formulas));
   } else if (kind === "picture") {
     // As an image, SVG can run no script and fetch nothing.
     const src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
