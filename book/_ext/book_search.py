@@ -4,18 +4,17 @@ It replaces Sphinx's search, which finds pages, not sections, and fetches them f
 """
 
 import json
-import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from book_terms import GLOSSARY, read_terms
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
-_API, _GLOSSARY = "book/reference/api", "book/reference/glossary"
-_TERM = re.compile(r"^\| \[(.+?)\]\((.+?)\.\w+(?:#(.+?))?\) \| (.*?) \| (.*) \|$", re.M)
+_API = "book/reference/api"
 
 
 def _text(node: nodes.Node) -> str:
@@ -27,7 +26,7 @@ def _text(node: nodes.Node) -> str:
 
 
 def _paragraphs(section: nodes.section) -> Iterator[str]:
-    """What a reader sees of a section itself, without code and folded solutions."""
+    """What a reader sees of a section itself, without code and folds."""
     folded = False
     for part in section.children:
         if isinstance(part, nodes.raw):
@@ -71,19 +70,15 @@ def _collect(app: Sphinx, page: nodes.document) -> None:
 def _write(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
-    glossary = (Path(app.srcdir) / f"{_GLOSSARY}.md").read_text("utf-8")
-    terms = [
-        (posixpath.normpath(f"{_GLOSSARY}/../{file}"), anchor, f"{english}, {chinese}", meaning)
-        for english, file, anchor, chinese, meaning in _TERM.findall(glossary)
-    ]
+    terms = read_terms(Path(app.srcdir))
     index = []
-    for name in sorted(app.env.found_docs - {_GLOSSARY}):
+    for name in sorted(app.env.found_docs - {GLOSSARY}):
         for at, section in enumerate(app.env.metadata[name]["sections"]):
             anchors = section["ids"] + [""] * (at == 0)
             taught = [
-                {"names": names.split(", "), "meaning": meaning}
-                for page, anchor, names, meaning in terms
-                if page == name and anchor in anchors
+                {"names": f"{term.english}, {term.chinese}".split(", "), "meaning": term.meaning}
+                for term in terms
+                if term.page == name and term.anchor in anchors
             ]
             address = f"{app.builder.get_target_uri(name)}#{anchors[0]}"
             title = app.env.titles[name].astext()
