@@ -61,11 +61,11 @@ addEventListener("DOMContentLoaded", () => {
     });
   }
 
-  // Paper is white, and its folds cannot be opened. Folded code is left out: see print.css.
+  // Paper is white, and its folds cannot be opened. Folded code and a folded guide are left out.
   addEventListener("beforeprint", () => {
     const settings = document.documentElement.dataset;
     const { theme } = settings;
-    const folds = all("article details:not([open], .hide)");
+    const folds = all("article details:not([open], .hide, [lang])");
     const set = (open, colours) => {
       for (const fold of folds) fold.open = open;
       settings.theme = colours;

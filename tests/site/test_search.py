@@ -50,6 +50,19 @@ PHRASES = {
 FIRST = {
     "chain rule": "refresher.html#chain-rule",
     "链式法则": "refresher.html#chain-rule",
+    "求导": "refresher.html#derivatives",
+    "导数": "refresher.html#derivatives",
+    "微分": "refresher.html#derivatives",
+    "slope": "refresher.html#derivatives",
+    "求偏导": "refresher.html#partial-derivatives",
+    "偏导数": "refresher.html#partial-derivatives",
+    "积分": "refresher.html#gaussian",
+    "二阶导数": "02-logistic-regression.html#one-valley",
+    "极值": "02-logistic-regression.html#one-valley",
+    "驻点": "07-maximum-entropy.html#lagrange-multipliers",
+    "信息增益": "10-decision-trees.html#which-question-first",
+    "中文": "chinese.html#chinese",
+    "输入法": "chinese.html#keyboards",
     "Bernoulli": "refresher.html#bernoulli",
     "predict_proba": "reference/api.html#api",
     "model.predict_proba(X)": "reference/api.html#api",
@@ -77,7 +90,7 @@ def test_every_name_of_every_glossary_term_finds_its_section_among_three_hits(vi
     wanted = {
         (spelling, f"{file}.html#{anchor}")
         for english, file, anchor, chinese in rows
-        for name in re.split(", (?!of |in |first-)", english) + chinese.split(", ")
+        for name in re.split(", (?!of |in )", english) + chinese.split(", ")
         for spelling in (name, re.sub(r"is(?=e$|er|ation)", "iz", name).replace("bour", "bor"))
     }
     wanted = [(name.partition(", ")[0], place) for name, place in sorted(wanted)]
@@ -91,8 +104,8 @@ def test_other_spellings_find_the_section_too(visit):
 def test_a_question_finds_the_section_that_answers_it(visit):
     page = visit(SEARCH)
     assert missed(page, list(PHRASES.items())) == {}
-    for hits, place in zip(page.evaluate(FIRST_THREE, list(FIRST)), FIRST.values(), strict=True):
-        assert hits[0].endswith(place)
+    found = zip(FIRST, page.evaluate(FIRST_THREE, list(FIRST)), strict=True)
+    assert {query: hits[0].partition("/html/book/")[2] for query, hits in found if hits} == FIRST
 
 
 def test_a_word_that_the_book_lacks_loses_no_term(visit):
