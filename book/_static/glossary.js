@@ -11,7 +11,8 @@
     if (term === shown && tip.matches(":popover-open")) return;
     shown = term;
     tip.replaceChildren(document.getElementById(term.classList[1]).content.cloneNode(true));
-    term.after(tip); // its link is the next tab stop
+    tip.querySelector("a").tabIndex = -1; // one tab stop for each term, where Enter follows the link
+    term.after(tip);
     tip.showPopover();
     const lines = [...term.getClientRects()]; // a term may run on to a second line
     const { top, bottom, left } = lines.find((line) => line.bottom >= pointerY) ?? lines.at(-1);
@@ -31,10 +32,16 @@
   const terms = document.querySelectorAll("article strong.term");
   for (const term of terms) {
     term.tabIndex = 0;
+    term.setAttribute("role", "link");
     term.setAttribute("aria-describedby", tip.id);
     term.addEventListener("mouseenter", ({ clientY }) => soon(() => show(term, clientY)));
     term.addEventListener("focus", () => term.matches(":focus-visible") && show(term));
     term.addEventListener("click", ({ clientY }) => show(term, clientY));
+    term.addEventListener("keydown", ({ key }) => {
+      if (key !== "Enter") return;
+      show(term);
+      tip.querySelector("a").click();
+    });
   }
   tip.addEventListener("mouseenter", () => clearTimeout(timer));
   for (const part of [...terms, tip]) {
@@ -42,10 +49,6 @@
     part.addEventListener("focusout", () => soon(hideIfLeft));
   }
   // A script of Sphinx's keeps Escape from the browser, which would close a popover.
-  addEventListener("keydown", ({ key }) => {
-    if (key !== "Escape") return;
-    if (tip.contains(document.activeElement)) shown.focus();
-    tip.remove();
-  });
+  addEventListener("keydown", ({ key }) => key === "Escape" && tip.remove());
   addEventListener("resize", () => tip.remove());
 }

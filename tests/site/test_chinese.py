@@ -132,22 +132,18 @@ def test_a_term_shows_its_row_to_the_mouse_and_the_keyboard(visit, site):
     page.mouse.move(0, 0)
     expect(tip).to_be_hidden()
 
+    term(page, "derivative").focus()
     page.keyboard.press("Tab")
-    for keys in (["Escape"], ["Tab", "Escape"]):
-        rule.blur()
-        rule.focus()
-        expect(tip).to_be_visible()
-        for key in keys:
-            page.keyboard.press(key)
-        expect(tip).to_be_hidden()
-        expect(rule).to_be_focused()
+    expect(tip).to_contain_text("切线")
+    page.keyboard.press("Escape")
+    expect(tip).to_be_hidden()
+    expect(term(page, "tangent")).to_be_focused()
 
-    term(page, "tangent").focus()
+    term(page, "chain rule").focus()
+    expect(tip).to_be_visible()
     page.emulate_media(media="print")
     expect(tip).to_be_hidden()
     page.emulate_media(media="screen")
-    term(page, "chain rule").focus()
-    page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("tr:target")).to_contain_text("复合函数求导")
     expect(page.locator("tr:target")).to_be_in_viewport()
@@ -168,7 +164,8 @@ def test_on_a_phone_a_tap_shows_a_row_that_fits_the_window_and_passes_axe(visit,
     term(page, "label").tap()
     page.evaluate((NODE_MODULES / "axe-core" / "axe.min.js").read_text("utf-8"))
     assert page.evaluate(SERIOUS) == []
-    expect(tip).to_contain_text("标签")
+    tip.get_by_role("link").tap()
+    expect(page.locator("tr:target")).to_contain_text("标签")
 
 
 @pytest.mark.deep

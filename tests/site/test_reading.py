@@ -81,11 +81,14 @@ def test_the_tab_key_passes_over_formulas_on_its_way_to_a_slider(visit, site):
     page = visit(f"{site}book/02-logistic-regression.html")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")  # on "Skip to main content"
-    for _ in range(40):
+    terms = page.locator("strong.term")
+    slider = page.get_by_role("slider").first.bounding_box()["y"]
+    above = sum(term.bounding_box()["y"] < slider for term in terms.all())  # one stop each
+    for _ in range(40 + above):
         page.keyboard.press("Tab")
         if page.evaluate("document.activeElement.type") == "range":
             return
-    pytest.fail("The first slider is more than 40 presses away.")
+    pytest.fail("Apart from the terms, the first slider is more than 40 presses away.")
 
 
 def test_the_dark_theme_does_not_dim_figures(visit, site):
