@@ -309,7 +309,7 @@ def test_the_numbers_are_friendly_and_fresh(kind):
     assert len(set(questions)) > 75
 
 
-@pytest.mark.parametrize("chapter", range(2, 21))
+@pytest.mark.parametrize("chapter", range(2, 1 + len(list(BOOK.glob("[0-9]*.ipynb")))))
 def test_a_chapter_has_problems_on_its_own_sections_and_links_to_them(chapter):
     text = prose(*BOOK.glob(f"{chapter:02}-*.ipynb"))
     anchors = {kind.anchor for kind in KINDS.values() if kind.chapter == chapter}
