@@ -98,7 +98,8 @@ def chain_html(chain: Mapping[str, Any]) -> str:
             f'<div class="right">{right}</div><div class="reason">{_reason(row["reason"])}</div>'
             "</div></div>"
         )
-    anchor = f' id="{result_id(chain["name"])}"' if chain["name"] else ""
+    name = chain["name"]
+    anchor = f' id="{result_id(name)}" data-name="{escape(_prose(name))}"' if name else ""
     offer = _offer(chain["task"]) if is_exercise(chain["task"]) else ""
     return (
         f'<div class="derivation"{anchor}>{offer}'

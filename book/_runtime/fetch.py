@@ -16,7 +16,7 @@ PLATFORM = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"]  #
 
 def version() -> str:
     """A name that changes with any pin or recipe, so that a browser may keep its files for ever."""
-    names = ["package.json", "wheels.txt", "libraries.js", "pack.js", "precompile.py"]
+    names = ["package.json", "wheels.txt", "libraries.js", "reveal.js", "pack.js", "precompile.py"]
     recipes = [*(HERE / name for name in names), *sorted(HERE.glob("licences/*"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in recipes)).hexdigest()[:12]
 

@@ -12,7 +12,7 @@ const licences = fs
   .map((name) => [path.parse(name).name, read("licences", name)]);
 
 const { metafile } = await build({
-  entryPoints: ["libraries.js"],
+  entryPoints: ["libraries.js", "./reveal.js"],
   outdir: out,
   bundle: true,
   format: "esm",

@@ -1,0 +1,184 @@
+"""Choose from a section of a built chapter what its slides show. All its prose becomes notes.
+
+The exhibits are figures, derivations, listings, displayed formulas, tables, printed results, lists
+and common slips. Of the prose, a slide shows the sentences that define a term, lead to an exhibit
+or say what it means. Heights are estimates, in pixels; ``slides.js`` makes the last adjustment.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
+from math import ceil
+
+from bs4 import Tag
+
+HEIGHT = 570  # of the room under a slide's title
+_LINE, _LETTERS, _CODE_LINES = 35, 88, 20
+_FULL_STOP = re.compile(r"[.?!][)”]?(?:</\w+>)*\s+(?![a-z])")
+_LOOKS_BACK = re.compile(
+    r"\(?(This|That|These|Those|Such|Its?|They|Their|So|Then|But|And|Yet|Both|Each|Neither|Either"
+    r"|Here it|Otherwise|Which|Why|The (result|other|second|same)|We call (it|this|that|them))\b"
+)
+_ASIDE = re.compile(r"^\(.*\)$|\bfolded\b|\bplayground\b|\bExercise \d")
+_ASKS = re.compile(r"\?|\b(Predict|Guess|Decide)\b|, (predict|guess|decide)\b")
+
+
+@dataclass
+class Block:
+    """What stays together on one slide."""
+
+    kind: str
+    html: str
+    height: float
+    tie: float = 0  # the cost of starting a new slide just before it
+    asks: bool = False  # whether what follows must wait for the class's answer
+    notes: list[str] = field(default_factory=list)
+
+
+def words(html: object) -> str:
+    """The text, with a letter for each of LaTeX's commands."""
+    return re.sub(r"\\[a-zA-Z]+", "x", re.sub(r"<.*?>|\\[()\[\],]|[{}^_]", "", str(html))).strip()
+
+
+def sentences(paragraph: Tag) -> list[str]:
+    html, found, start = paragraph.decode_contents(), [], 0
+    for stop in _FULL_STOP.finditer(html):
+        piece = html[start : stop.end()]
+        if piece.count("<") == 2 * piece.count("</"):  # not inside a formula or a link
+            found.append(piece)
+            start = stop.end()
+    return [*found, html[start:]] if html[start:].strip() else found
+
+
+def _text_height(html: object) -> float:
+    return ceil(len(words(html)) / _LETTERS) * _LINE + 16
+
+
+def _formula_height(tex: str) -> float:
+    tall = 90 if re.search(r"\\(sum|prod|int)", tex) else 74 if "\\frac" in tex else 48
+    return tall + 34 * min(tex.count("\\\\"), 2)
+
+
+def _derivation(derivation: Tag) -> Iterator[Block]:
+    """Its name and definitions, then its lines, of which all but the first wait for a key."""
+    name = f"<h3>{name}</h3>" if (name := derivation.get("data-name")) else ""
+    terms = "".join(map(str, derivation.select("dl")))
+    for fold in derivation.select("details"):
+        fold.decompose()
+    if name or terms:
+        rows = ceil(len(words(terms)) / 110)
+        yield Block("terms", name + terms, 42 * bool(name) + rows * _formula_height(terms) * 0.7)
+    for at, line in enumerate(derivation.select(".link")):
+        wide = len(words(line.select(".right"))) > 60
+        reason = ceil(len(words(line.select(".reason"))) / 40) * 29
+        height = _formula_height(str(line))
+        height = height + reason if wide else max(height, reason + 14)
+        yield Block("line" if at else "first-line", str(line), height, 4 if at < 2 else 2)
+    verdict = derivation.select(".verdict")[0]
+    yield Block("verdict", str(verdict), _text_height(verdict) * 0.85, 20)
+
+
+def _listing(code: Tag) -> Iterator[Block]:
+    """A block for each function or method, or for each part of one that no slide could hold."""
+    html = code.select("pre")[0].decode_contents().rstrip()
+    columns = max(map(len, code.get_text().splitlines()))
+    for piece in re.split(r'\n\n+(?=.*?(?:>(?:def|class)<|>@|># mini_ml))', html):
+        lines = piece.split("\n")
+        size = ceil(len(lines) / ceil(len(lines) / (_CODE_LINES + 2)))
+        for start in range(0, len(lines), size):
+            part = "\n".join(lines[start : start + size])
+            pre = f'<pre class="highlight" style="--columns: {columns}">{part}</pre>'
+            yield Block("code", pre, (part.count("\n") + 1) * 26 + 26, 0.3)
+
+
+def _outputs(cell: Tag) -> Iterator[Block]:
+    for output in cell.select(".cell_output > *"):
+        classes = output.get_attribute_list("class")
+        if picture := output.select_one(".movable, img") or output.name == "img" and output:
+            caption = output.find_next_sibling("p")
+            shown = output if picture.name == "div" else picture
+            html = f'<div class="picture" data-prevent-swipe>{shown}</div>{caption}'
+            yield Block("figure", html, _text_height(caption) * 0.85)
+        elif "derivation" in classes:
+            yield from _derivation(output)
+        elif "highlight-python" in classes:
+            yield from _listing(output)
+        elif rows := output.select("tr"):
+            yield Block("table", str(output), 36 * len(rows) + 20)
+        elif printed := output.select_one("pre"):
+            yield Block("printed", str(printed), 28 * printed.get_text().count("\n") + 36)
+
+
+def _exhibits(part: Tag, before: str) -> list[Block]:
+    classes = part.get_attribute_list("class")
+    if "cell" in classes:
+        found = list(_outputs(part))
+        code = part.select_one(".cell_input")
+        if code and "show_source" not in code.get_text():
+            if re.search("^def ", code.get_text(), re.M) or "Here is a program" in before:
+                return [*_listing(code), *found]
+        return found
+    if "math" in classes:
+        return [Block("formula", str(part), _formula_height(part.get_text()) + 16)]
+    height = sum(map(_text_height, part.select("p")))
+    if "slip" in classes:
+        return [Block("slip", str(part), height + 50)]
+    return [Block("table" if part.select("tr") else "list", str(part), _rows(part) or height)]
+
+
+def _rows(part: Tag) -> float:
+    return sum(ceil(len(words(row)) / _LETTERS) * 30 + 8 for row in part.select("tr"))
+
+
+def _enough(said: list[str], letters: int) -> int:
+    """How many of these sentences it takes to reach that length."""
+    return 1 + sum(total < letters for total in accumulate(map(len, said[:-1])))
+
+
+def _points(paragraph: Tag, follows: bool, leads: str, whole: bool) -> Iterator[Block]:
+    """Runs of a paragraph's sentences. It ``leads`` to that kind of exhibit, or to none."""
+    html = [s for s in sentences(paragraph) if "<strong" in s or not _ASIDE.search(words(s))]
+    said = list(map(words, html))
+    asks = bool(leads and _ASKS.search(" ".join(said[-3:])))
+    first = _enough(said, 70) * follows
+    last = len(said) - _enough(said[::-1], 110) * (asks or leads not in ("", "figure"))
+    keep = [whole or not first <= at < last or "<strong" in s for at, s in enumerate(html)]
+    for at in reversed(range(len(said))):
+        keep[at] |= asks and at >= len(said) - 3 and bool(_ASKS.search(said[at]))
+        if at and keep[at] and (_LOOKS_BACK.match(said[at]) or at > 1 and keep[at - 2]):
+            keep[at - 1] = True
+    for at in range(1, len(said)):  # a question has its answer, and a heading its sentence
+        keep[at] |= keep[at - 1] and said[at - 1].endswith("?")
+        keep[at] |= bool(re.fullmatch(r"<strong>[^<]*</strong>\s*", html[at - 1]))
+    for run in re.finditer("1+", "".join(str(int(kept)) for kept in keep)):
+        point = f"<p>{''.join(html[run.start() : run.end()])}</p>"
+        ends = bool(leads) and run.end() == len(said)
+        tie = (0.5 if ends else 1.5) * (follows and run.start() == 0)
+        yield Block("point", point, _text_height(point), tie, asks and ends)
+
+
+def blocks(parts: list[Tag]) -> list[Block]:
+    """What the slides show of these parts of a section, with each paragraph in a block's notes."""
+    shown = [
+        (part, [] if part.name == "p" else _exhibits(part, str(before)))
+        for before, part in zip([None, *parts], parts, strict=False)
+    ]
+    shown = [(part, exhibits) for part, exhibits in shown if exhibits or part.name == "p"]
+    kinds = ["start", *(exhibits[0].kind if exhibits else "" for _, exhibits in shown), ""]
+    found: list[Block] = []
+    notes: list[str] = []
+    for at, (part, new) in enumerate(shown):
+        before, after = kinds[at], kinds[at + 2].replace("slip", "")
+        if not new:
+            checks = before == "code" and "Checked numerically" in str(part.find_next_sibling())
+            follows = before not in ("", "slip", "list") and not (checks and not after)
+            new = list(_points(part, follows, after, whole=not any(kinds[1:])))
+            notes.append(str(part))
+        elif found and not before:
+            new[0].tie = 3 * (found[-1].asks or new[0].kind not in ("slip", "figure"))
+        found += new
+        if found:
+            (new[0] if new else found[-1]).notes += notes
+            notes = []
+    return found
