@@ -30,9 +30,9 @@ def _cost(slide: list[Block]) -> float:
     full = sum(block.height for block in slide) / HEIGHT
     full += 0.14 * (kinds[0] == "line")  # the line that it repeats
     if "figure" in kinds:
-        if kinds.count("point") < len(slide) - 1:
+        if kinds.count("point") < len(slide) - 2:
             return float("inf")
-        full *= 2.7  # its text stands in a narrow column
+        full *= 2.4  # its text stands in a narrow column
     crowded = 100 * max(full - 1, 0) ** 2 + 2 * (kinds.count("verdict") > 1)
     return 1 + (1 - min(full, 1)) ** 2 + crowded + slide[0].tie
 
@@ -70,7 +70,8 @@ def _html(slide: list[Block], above: list[Block]) -> str:
 def _section(title: str, anchor: str, parts: list[Tag]) -> Iterator[Slide]:
     above: list[Block] = []
     for slide in _share_out(blocks(parts)):
-        kind = "with-figure" * any(block.kind == "figure" for block in slide)
+        kinds = {block.kind for block in slide}
+        kind = "with-figure" if "figure" in kinds else "points" if kinds == {"point"} else ""
         notes = "".join(note for block in slide for note in block.notes)
         html = _html(slide, above).replace(f"<h3>{title}</h3>", "")
         yield Slide(kind, title, anchor, html, notes)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
-from math import ceil
+from math import ceil, inf
 
 from bs4 import Tag
 
@@ -18,9 +18,9 @@ _LINE, _LETTERS, _CODE_LINES = 35, 88, 20
 _FULL_STOP = re.compile(r"[.?!][)”]?(?:</\w+>)*\s+(?![a-z])")
 _LOOKS_BACK = re.compile(
     r"\(?(This|That|These|Those|Such|Its?|They|Their|So|Then|But|And|Yet|Both|Each|Neither|Either"
-    r"|Here it|Otherwise|Which|Why|The (result|other|second|same)|We call (it|this|that|them))\b"
+    r"|Here it|Before you do|One such|All|Otherwise|Which|Why|The (result|other|second|same)|We call (it|this|that|them))\b"
 )
-_ASIDE = re.compile(r"^\(.*\)$|\bfolded\b|\bplayground\b|\bExercise \d")
+_ASIDE = re.compile(r"^\(.*\)$|\bfolded\b|\b(playground|website)\b|we show the code|\bExercise \d")
 _ASKS = re.compile(r"\?|\b(Predict|Guess|Decide)\b|, (predict|guess|decide)\b")
 
 
@@ -45,7 +45,8 @@ def sentences(paragraph: Tag) -> list[str]:
     html, found, start = paragraph.decode_contents(), [], 0
     for stop in _FULL_STOP.finditer(html):
         piece = html[start : stop.end()]
-        if piece.count("<") == 2 * piece.count("</"):  # not inside a formula or a link
+        in_tag = piece.count("<") > 2 * piece.count("</")
+        if not in_tag and piece.count("(") <= piece.count(")"):
             found.append(piece)
             start = stop.end()
     return [*found, html[start:]] if html[start:].strip() else found
@@ -63,18 +64,18 @@ def _formula_height(tex: str) -> float:
 def _derivation(derivation: Tag) -> Iterator[Block]:
     """Its name and definitions, then its lines, of which all but the first wait for a key."""
     name = f"<h3>{name}</h3>" if (name := derivation.get("data-name")) else ""
-    terms = "".join(map(str, derivation.select("dl")))
+    terms = "".join(map(str, derivation.select("dl"))).replace("</dd><dt>", "</dd></dl><dl><dt>")
     for fold in derivation.select("details"):
         fold.decompose()
     if name or terms:
-        rows = ceil(len(words(terms)) / 110)
+        rows = max(ceil(len(words(terms)) / 110), terms.count("<dl>"))
         yield Block("terms", name + terms, 42 * bool(name) + rows * _formula_height(terms) * 0.7)
     for at, line in enumerate(derivation.select(".link")):
         wide = len(words(line.select(".right"))) > 60
         reason = ceil(len(words(line.select(".reason"))) / 40) * 29
         height = _formula_height(str(line))
         height = height + reason if wide else max(height, reason + 14)
-        yield Block("line" if at else "first-line", str(line), height, 4 if at < 2 else 2)
+        yield Block("line" if at else "first-line", str(line), height, 8 if at < 2 else 3.8)
     verdict = derivation.select(".verdict")[0]
     yield Block("verdict", str(verdict), _text_height(verdict) * 0.85, 20)
 
@@ -89,7 +90,7 @@ def _listing(code: Tag) -> Iterator[Block]:
         for start in range(0, len(lines), size):
             part = "\n".join(lines[start : start + size])
             pre = f'<pre class="highlight" style="--columns: {columns}">{part}</pre>'
-            yield Block("code", pre, (part.count("\n") + 1) * 26 + 26, 0.3)
+            yield Block("code", pre, (part.count("\n") + 1) * 26 + 26, 1.2 if part.startswith(" ") else 0.7)
 
 
 def _outputs(cell: Tag) -> Iterator[Block]:
@@ -98,16 +99,16 @@ def _outputs(cell: Tag) -> Iterator[Block]:
         if picture := output.select_one(".movable, img") or output.name == "img" and output:
             caption = output.find_next_sibling("p")
             shown = output if picture.name == "div" else picture
-            html = f'<div class="picture" data-prevent-swipe>{shown}</div>{caption}'
-            yield Block("figure", html, _text_height(caption) * 0.85)
+            yield Block("figure", f'<div class="picture" data-prevent-swipe>{shown}</div>', 0)
+            yield Block("caption", str(caption), _text_height(caption) * 0.85, inf)
         elif "derivation" in classes:
             yield from _derivation(output)
         elif "highlight-python" in classes:
             yield from _listing(output)
         elif rows := output.select("tr"):
-            yield Block("table", str(output), 36 * len(rows) + 20)
+            yield Block("table", str(output), 36 * len(rows) + 20, 1.5)
         elif printed := output.select_one("pre"):
-            yield Block("printed", str(printed), 28 * printed.get_text().count("\n") + 36)
+            yield Block("printed", str(printed), 28 * printed.get_text().count("\n") + 36, 1.5)
 
 
 def _exhibits(part: Tag, before: str) -> list[Block]:
@@ -116,7 +117,7 @@ def _exhibits(part: Tag, before: str) -> list[Block]:
         found = list(_outputs(part))
         code = part.select_one(".cell_input")
         if code and "show_source" not in code.get_text():
-            if re.search("^def ", code.get_text(), re.M) or "Here is a program" in before:
+            if re.search("^(def|class) ", code.get_text(), re.M) or "Here is a program" in before:
                 return [*_listing(code), *found]
         return found
     if "math" in classes:
@@ -128,7 +129,7 @@ def _exhibits(part: Tag, before: str) -> list[Block]:
 
 
 def _rows(part: Tag) -> float:
-    return sum(ceil(len(words(row)) / _LETTERS) * 30 + 8 for row in part.select("tr"))
+    return sum(ceil(len(words(row)) / 80) * 30 + 8 for row in part.select("tr"))
 
 
 def _enough(said: list[str], letters: int) -> int:
@@ -136,8 +137,9 @@ def _enough(said: list[str], letters: int) -> int:
     return 1 + sum(total < letters for total in accumulate(map(len, said[:-1])))
 
 
-def _points(paragraph: Tag, follows: bool, leads: str, whole: bool) -> Iterator[Block]:
-    """Runs of a paragraph's sentences. It ``leads`` to that kind of exhibit, or to none."""
+def _points(paragraph: Tag, before: str, leads: str, whole: bool) -> Iterator[Block]:
+    """Runs of a paragraph's sentences. ``before`` and ``leads`` are the exhibits around it."""
+    follows = bool(before)
     html = [s for s in sentences(paragraph) if "<strong" in s or not _ASIDE.search(words(s))]
     said = list(map(words, html))
     asks = bool(leads and _ASKS.search(" ".join(said[-3:])))
@@ -151,10 +153,16 @@ def _points(paragraph: Tag, follows: bool, leads: str, whole: bool) -> Iterator[
     for at in range(1, len(said)):  # a question has its answer, and a heading its sentence
         keep[at] |= keep[at - 1] and said[at - 1].endswith("?")
         keep[at] |= bool(re.fullmatch(r"<strong>[^<]*</strong>\s*", html[at - 1]))
-    for run in re.finditer("1+", "".join(str(int(kept)) for kept in keep)):
-        point = f"<p>{''.join(html[run.start() : run.end()])}</p>"
+    marks = ["k" if kept else " " for kept in keep]
+    turns = [at for at in range(first, last + 1) if at < len(said) and keep[at]]
+    if follows and leads:  # the paragraph turns from one exhibit to the next
+        for at in [at for at in turns if not _LOOKS_BACK.match(said[at])][:1]:
+            marks[at] = "K"
+    for run in re.finditer("[kK]k*", "".join(marks)):
+        point = "".join(f'<span class="sentence">{s}</span>' for s in html[run.start() : run.end()])
         ends = bool(leads) and run.end() == len(said)
         tie = (0.5 if ends else 1.5) * (follows and run.start() == 0)
+        tie += 6 * words(point)[0].islower() * (before == "formula")
         yield Block("point", point, _text_height(point), tie, asks and ends)
 
 
@@ -172,8 +180,9 @@ def blocks(parts: list[Tag]) -> list[Block]:
         before, after = kinds[at], kinds[at + 2].replace("slip", "")
         if not new:
             checks = before == "code" and "Checked numerically" in str(part.find_next_sibling())
-            follows = before not in ("", "slip", "list") and not (checks and not after)
-            new = list(_points(part, follows, after, whole=not any(kinds[1:])))
+            full = before == "table" and found[-1].height > 0.85 * HEIGHT
+            ended = before in ("slip", "list") or full or (checks and not after)
+            new = list(_points(part, "" if ended else before, after, whole=not any(kinds[1:])))
             notes.append(str(part))
         elif found and not before:
             new[0].tie = 3 * (found[-1].asks or new[0].kind not in ("slip", "figure"))

@@ -91,7 +91,7 @@ def test_a_deck_has_every_section_figure_step_listing_and_slip_of_its_chapter(ch
     titles = re.findall("^#+ ", re.sub("```.*?```", "", prose(path), flags=re.S), re.M)
     assert len(anchors) == len(titles) - 2  # the exercises and the further reading
     assert "summary" in anchors and len(page.select_one(".opening .aims").get_text()) > 50
-    assert len(page.select(".figure:has(img):has(> p)")) == sum("image/png" in d for d in shown)
+    assert len(page.select(".figure:has(img) + .caption")) == sum("image/png" in d for d in shown)
     steps = sum(len(data[MIME_TYPE]["rows"]) - 1 for data in shown if MIME_TYPE in data)
     assert len(page.select(".line.fragment")) == steps
     assert len(page.select(".slip.admonition")) == prose(path).count("warning slip")
