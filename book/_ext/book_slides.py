@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from book_slides_blocks import HEIGHT, Block, blocks, sentences, words
+from book_slides_blocks import Block, blocks, sentences, words
 from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
 
 # Folds hold solutions, asides and plotting code. Only a derivation's fold belongs on a slide.
 _LEFT_OUT = "details:not(.definitions), #exercises, #further-reading, .offer, .working, .headerlink"
 _FOLDED_CODE = re.compile('<details class="admonition hide.*?</details>', re.S)  # slow to parse
-_LINES = ("first-line", "line")
+_HEIGHT = 570  # of the room under a slide's title, in pixels
 
 
 class Slide(NamedTuple):
@@ -27,14 +26,14 @@ class Slide(NamedTuple):
 def _cost(slide: list[Block]) -> float:
     """How bad a slide is: a slide more, room unused, type made smaller, a thought cut in two."""
     kinds = [block.kind for block in slide]
-    full = sum(block.height for block in slide) / HEIGHT
-    full += 0.14 * (kinds[0] == "line")  # the line that it repeats
+    full = sum(block.height for block in slide) / _HEIGHT
+    full += 0.2 * (kinds[0] == "line")  # its head
     if "figure" in kinds:
         if kinds.count("point") < len(slide) - 2:
             return float("inf")
         full *= 2.4  # its text stands in a narrow column
     crowded = 100 * max(full - 1, 0) ** 2 + 2 * (kinds.count("verdict") > 1)
-    return 1 + (1 - min(full, 1)) ** 2 + crowded + slide[0].tie
+    return 1 + (1 - min(full, 1)) ** 2 + (full < 0.2) + crowded + slide[0].tie
 
 
 def _share_out(found: list[Block]) -> list[list[Block]]:
@@ -49,33 +48,29 @@ def _share_out(found: list[Block]) -> list[list[Block]]:
     return best[-1][1]
 
 
-def _html(slide: list[Block], above: list[Block]) -> str:
+def _html(slide: list[Block], asked: bool) -> str:
     """Steps come one at a time, and so does all that follows a step or a question."""
-    pieces, waits = [], False
-    if slide[0].kind == "line":  # a derivation goes on from its last line, under its name
-        start = max(at for at, block in enumerate(above) if block.kind == "first-line")
-        name = re.match("<h3>.*?</h3>|", above[start - 1].html if start else "")
-        pieces.append((False, f'<div class="terms">{name[0] if name else ""}</div>'))
-        pieces.append((True, f'<div class="line">{above[-1].html}</div>'))
+    html, waits, in_chain = slide[0].head, False, slide[0].kind == "line"
     for block in slide:
+        if in_chain != (block.kind in ("first-line", "line")):
+            html += "</div>" if in_chain else '<div class="chain">'
+            in_chain = not in_chain
         waits |= block.kind == "line"
-        html = f'<div class="{block.kind}{" fragment" * waits}">{block.html}</div>'
-        pieces.append((block.kind in _LINES, html))
-        waits |= block.asks
-    runs = groupby(pieces, key=lambda piece: piece[0])
-    joined = ((lines, "".join(html for _, html in run)) for lines, run in runs)
-    return "".join(f'<div class="chain">{html}</div>' if lines else html for lines, html in joined)
+        html += f'<div class="{block.kind}{" fragment" * waits}">{block.html}</div>'
+        waits |= asked or block.asks
+    return html + "</div>" * in_chain
 
 
 def _section(title: str, anchor: str, parts: list[Tag]) -> Iterator[Slide]:
-    above: list[Block] = []
+    asked = False  # whether the slide before ended with a question
     for slide in _share_out(blocks(parts)):
+        html = _html(slide, asked).replace(f"<h3>{title}</h3>", "")
         kinds = {block.kind for block in slide}
-        kind = "with-figure" if "figure" in kinds else "points" if kinds == {"point"} else ""
+        bullets = kinds == {"point"} and html.count('"sentence"') < 10
+        kind = "with-figure" if "figure" in kinds else "points" * bullets
         notes = "".join(note for block in slide for note in block.notes)
-        html = _html(slide, above).replace(f"<h3>{title}</h3>", "")
         yield Slide(kind, title, anchor, html, notes)
-        above += slide
+        asked = slide[-1].asks
 
 
 def _opening(title: str, anchor: str, parts: list[Tag]) -> Iterator[Slide]:
@@ -87,8 +82,9 @@ def _opening(title: str, anchor: str, parts: list[Tag]) -> Iterator[Slide]:
     aims = said[start] if starts else "".join(said[start:])
     html = f'{question}<p>{"".join(said[:start])}</p><p class="aims">{aims}</p>'
     yield Slide("opening", title, anchor, html, "".join(map(str, prose)))
-    if any(part.select(".cell_output") for part in parts):
-        yield from _section(title, anchor, parts[: parts.index(rest[0]) + 1])
+    for at, part in enumerate(parts):
+        if part.select(".cell_output"):
+            yield from _section(title, anchor, parts[at : at + 2])
 
 
 def slides(body: str, chapter: str) -> Iterator[Slide]:
@@ -97,7 +93,7 @@ def slides(body: str, chapter: str) -> Iterator[Slide]:
     for part in page.select(_LEFT_OUT):
         part.extract()
     for attribute in ("href", "src"):  # the deck is one folder below its chapter
-        for part in page.find_all(attrs={attribute: re.compile(r"^(?!\w+:)")}):
+        for part in page.find_all(True, {attribute: re.compile(r"^(?!\w+:)")}):
             address = str(part[attribute])
             part[attribute] = "../" + f"{chapter}.html" * address.startswith("#") + address
     for section in page.select("section"):

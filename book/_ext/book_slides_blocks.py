@@ -7,21 +7,27 @@ or say what it means. Heights are estimates, in pixels; ``slides.js`` makes the 
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from math import ceil, inf
 
 from bs4 import Tag
 
-HEIGHT = 570  # of the room under a slide's title
 _LINE, _LETTERS, _CODE_LINES = 35, 88, 20
 _FULL_STOP = re.compile(r"[.?!][)”]?(?:</\w+>)*\s+(?![a-z])")
 _LOOKS_BACK = re.compile(
     r"\(?(This|That|These|Those|Such|Its?|They|Their|So|Then|But|And|Yet|Both|Each|Neither|Either"
-    r"|Here it|Before you do|One such|All|Otherwise|Which|Why|The (result|other|second|same)|We call (it|this|that|them))\b"
+    r"|Here it|Before you do|One such|All|Otherwise|Which|Why"
+    r"|The (result|other|second|same)|We call (it|this|that|them))\b"
 )
-_ASIDE = re.compile(r"^\(.*\)$|\bfolded\b|\b(playground|website)\b|we show the code|\bExercise \d")
-_ASKS = re.compile(r"\?|\b(Predict|Guess|Decide)\b|, (predict|guess|decide)\b")
+_DEFINES = re.compile(r'<strong|\b(Let|[Ww]rite|[Cc]all)\b[^.]{0,40}<span class="(math|tied)')
+_ASIDE = re.compile(  # what only a reader of the page can use
+    r"^\((?!.*<strong).*\)\s*$|folded|playground|website|we show the code|place to pause"
+    r"|Reading time"
+)
+_ASKS = re.compile(
+    r"\?|\b(Predict|Guess|Decide|[Bb]efore you|yourself)\b|, (predict|guess|decide)\b"
+)
 
 
 @dataclass
@@ -33,6 +39,7 @@ class Block:
     height: float
     tie: float = 0  # the cost of starting a new slide just before it
     asks: bool = False  # whether what follows must wait for the class's answer
+    head: str = ""  # what a slide repeats if it starts here
     notes: list[str] = field(default_factory=list)
 
 
@@ -70,12 +77,16 @@ def _derivation(derivation: Tag) -> Iterator[Block]:
     if name or terms:
         rows = max(ceil(len(words(terms)) / 110), terms.count("<dl>"))
         yield Block("terms", name + terms, 42 * bool(name) + rows * _formula_height(terms) * 0.7)
-    for at, line in enumerate(derivation.select(".link")):
+    lines = derivation.select(".link")
+    for at, line in enumerate(lines):
         wide = len(words(line.select(".right"))) > 60
         reason = ceil(len(words(line.select(".reason"))) / 40) * 29
         height = _formula_height(str(line))
         height = height + reason if wide else max(height, reason + 14)
-        yield Block("line" if at else "first-line", str(line), height, 8 if at < 2 else 3.8)
+        head = f'{name}<div class="chain"><div>{lines[at - 1]}</div>' * (at > 0)
+        yield Block(
+            "line" if at else "first-line", str(line), height, 3.8 + 4 * (at < 2), head=head
+        )
     verdict = derivation.select(".verdict")[0]
     yield Block("verdict", str(verdict), _text_height(verdict) * 0.85, 20)
 
@@ -84,13 +95,17 @@ def _listing(code: Tag) -> Iterator[Block]:
     """A block for each function or method, or for each part of one that no slide could hold."""
     html = code.select("pre")[0].decode_contents().rstrip()
     columns = max(map(len, code.get_text().splitlines()))
-    for piece in re.split(r'\n\n+(?=.*?(?:>(?:def|class)<|>@|># mini_ml))', html):
+    head = ""
+    pre = f'<pre class="highlight" style="--columns: {columns}">{{}}</pre>'
+    for piece in re.split(r"\n\n+(?=.*?(?:>(?:def|class)<|>@|># mini_ml))", html):
         lines = piece.split("\n")
+        if "># mini_ml" in lines[0]:
+            head = f'<div class="code">{pre.format(lines[0])}</div>'
         size = ceil(len(lines) / ceil(len(lines) / (_CODE_LINES + 2)))
         for start in range(0, len(lines), size):
             part = "\n".join(lines[start : start + size])
-            pre = f'<pre class="highlight" style="--columns: {columns}">{part}</pre>'
-            yield Block("code", pre, (part.count("\n") + 1) * 26 + 26, 1.2 if part.startswith(" ") else 0.7)
+            block = Block("code", pre.format(part), part.count("\n") * 26 + 52, 0.7)
+            yield replace(block, tie=2.5, head=head) if re.match("(<[^>]*>)* ", part) else block
 
 
 def _outputs(cell: Tag) -> Iterator[Block]:
@@ -111,17 +126,16 @@ def _outputs(cell: Tag) -> Iterator[Block]:
             yield Block("printed", str(printed), 28 * printed.get_text().count("\n") + 36, 1.5)
 
 
-def _exhibits(part: Tag, before: str) -> list[Block]:
+def _exhibits(part: Tag, opens: bool) -> list[Block]:
     classes = part.get_attribute_list("class")
     if "cell" in classes:
         found = list(_outputs(part))
-        code = part.select_one(".cell_input")
-        if code and "show_source" not in code.get_text():
-            if re.search("^(def|class) ", code.get_text(), re.M) or "Here is a program" in before:
-                return [*_listing(code), *found]
+        code = part.select_one(".cell_input")  # the text may explain what a visible cell defines
+        if code and (opens or re.match("(def|class) (?!.*show_table)", code.text.lstrip(), re.S)):
+            return [*_listing(code), *found]
         return found
     if "math" in classes:
-        return [Block("formula", str(part), _formula_height(part.get_text()) + 16)]
+        return [Block("formula", str(part), _formula_height(part.get_text()) + 16, 2)]
     height = sum(map(_text_height, part.select("p")))
     if "slip" in classes:
         return [Block("slip", str(part), height + 50)]
@@ -139,20 +153,22 @@ def _enough(said: list[str], letters: int) -> int:
 
 def _points(paragraph: Tag, before: str, leads: str, whole: bool) -> Iterator[Block]:
     """Runs of a paragraph's sentences. ``before`` and ``leads`` are the exhibits around it."""
-    follows = bool(before)
-    html = [s for s in sentences(paragraph) if "<strong" in s or not _ASIDE.search(words(s))]
-    said = list(map(words, html))
-    asks = bool(leads and _ASKS.search(" ".join(said[-3:])))
-    first = _enough(said, 70) * follows
-    last = len(said) - _enough(said[::-1], 110) * (asks or leads not in ("", "figure"))
-    keep = [whole or not first <= at < last or "<strong" in s for at, s in enumerate(html)]
-    for at in reversed(range(len(said))):
-        keep[at] |= asks and at >= len(said) - 3 and bool(_ASKS.search(said[at]))
-        if at and keep[at] and (_LOOKS_BACK.match(said[at]) or at > 1 and keep[at - 2]):
+    html = [sentence for sentence in sentences(paragraph) if not _ASIDE.search(sentence)]
+    said, follows = list(map(words, html)), bool(before)
+    asks = [at for at, s in enumerate(said) if leads and at >= len(said) - 3 and _ASKS.search(s)]
+    first = _enough(said, 140 if before == "start" else 70) * follows
+    last = len(said) - _enough(said[::-1], 110) * (bool(asks) or leads not in ("", "figure"))
+    last = min([last, *asks])
+    defined = max((at for at, s in enumerate(html) if _DEFINES.search(s)), default=-1)
+    whole |= leads in ("terms", "first-line", "formula")  # it explains their symbols
+    whole |= follows and words(paragraph).startswith(("Take ", "Try "))  # a case to do by hand
+    keep = [whole or at <= defined or not first <= at < last for at in range(len(said))]
+    for at in range(len(said) - 1, 0, -1):  # "This" needs the sentence before it
+        if keep[at] and (_LOOKS_BACK.match(said[at]) or at == 1 or keep[at - 2]):
             keep[at - 1] = True
-    for at in range(1, len(said)):  # a question has its answer, and a heading its sentence
-        keep[at] |= keep[at - 1] and said[at - 1].endswith("?")
-        keep[at] |= bool(re.fullmatch(r"<strong>[^<]*</strong>\s*", html[at - 1]))
+    for at in range(1, len(said)):  # a question needs its answer, and a reason its conclusion
+        goes_on = said[at - 1].endswith("?") or len(said[at - 1]) < 45 or said[at].startswith("So ")
+        keep[at] |= keep[at - 1] and goes_on
     marks = ["k" if kept else " " for kept in keep]
     turns = [at for at in range(first, last + 1) if at < len(said) and keep[at]]
     if follows and leads:  # the paragraph turns from one exhibit to the next
@@ -163,25 +179,24 @@ def _points(paragraph: Tag, before: str, leads: str, whole: bool) -> Iterator[Bl
         ends = bool(leads) and run.end() == len(said)
         tie = (0.5 if ends else 1.5) * (follows and run.start() == 0)
         tie += 6 * words(point)[0].islower() * (before == "formula")
-        yield Block("point", point, _text_height(point), tie, asks and ends)
+        waits = (asks and ends) or _ASKS.search(said[run.end() - 1])
+        yield Block("point", point, _text_height(point), tie, bool(waits))
 
 
 def blocks(parts: list[Tag]) -> list[Block]:
     """What the slides show of these parts of a section, with each paragraph in a block's notes."""
-    shown = [
-        (part, [] if part.name == "p" else _exhibits(part, str(before)))
-        for before, part in zip([None, *parts], parts, strict=False)
-    ]
+    shown = [(p, [] if p.name == "p" else _exhibits(p, opens=p is parts[0])) for p in parts]
     shown = [(part, exhibits) for part, exhibits in shown if exhibits or part.name == "p"]
     kinds = ["start", *(exhibits[0].kind if exhibits else "" for _, exhibits in shown), ""]
     found: list[Block] = []
     notes: list[str] = []
     for at, (part, new) in enumerate(shown):
         before, after = kinds[at], kinds[at + 2].replace("slip", "")
+        if after == "figure" and shown[at + 1][0].select(".movable"):
+            after = "movable"  # its controls need an introduction, which a caption does not give
         if not new:
             checks = before == "code" and "Checked numerically" in str(part.find_next_sibling())
-            full = before == "table" and found[-1].height > 0.85 * HEIGHT
-            ended = before in ("slip", "list") or full or (checks and not after)
+            ended = before in ("slip", "list") or (checks and not after)
             new = list(_points(part, "" if ended else before, after, whole=not any(kinds[1:])))
             notes.append(str(part))
         elif found and not before:

@@ -19,7 +19,8 @@ from tests import ROOT, SITE
 from tests.stored import interface
 
 NAMES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text("utf-8"))
-every_page = pytest.mark.parametrize("name", [f"{name}.html" for name in NAMES])
+DECKS = [name.replace("/", "/slides/") for name in NAMES if re.match(r"book/\d", name)]
+every_page = pytest.mark.parametrize("name", [f"{name}.html" for name in NAMES + DECKS])
 
 
 @cache

@@ -65,7 +65,7 @@ def turn_to(page, selector):
         "(s) => [...document.querySelectorAll('section')].findIndex((e) => e.querySelector(s))",
         selector,
     )
-    page.evaluate(f"location.hash = '#/{at + 1}'")
+    page.evaluate(f"location.hash = '#/slide-{at + 1}'")
     page.wait_for_selector(f".present {selector}", state="attached")
     return at + 1
 
@@ -143,7 +143,7 @@ def test_a_lecturer_steps_through_a_derivation_moves_a_figure_and_comes_back(dec
         page.keyboard.press("PageDown")
     assert number(page) == at + 1
 
-    page.wait_for_url(f"**#/{at + 1}")
+    page.wait_for_url(re.compile(f"#/slide-{at + 1}"))
     page.reload()
     assert number(page) == at + 1
     section = page.get_attribute(".present", "data-anchor")
@@ -169,9 +169,19 @@ def test_a_deck_prints_one_slide_on_each_page_with_all_its_lines(deck, tmp_path,
 @pytest.mark.deep
 def test_the_speaker_sees_the_prose_of_the_slide(deck):
     page = deck()
+    turn_to(page, ".first-line")
     with page.expect_popup() as opened:
         page.click("text=Speaker's notes")
-    opened.value.wait_for_selector(".speaker-controls-notes >> text=We build on the features")
+    opened.value.wait_for_selector(".speaker-controls-notes:has(math) >> text=So we solve for")
+    assert number(opened.value.frames[1]) == number(page)
+
+
+@pytest.mark.deep
+def test_the_print_control_prints(deck):
+    page = deck()
+    page.evaluate("() => { window.print = () => { window.printed = true; }; }")
+    page.click("button:text('Print')")
+    assert page.evaluate("window.printed")
 
 
 @pytest.mark.deep

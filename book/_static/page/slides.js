@@ -34,7 +34,6 @@
       maxScale: 4,
       center: false,
       hash: true,
-      hashOneBasedIndex: true,
       transition: "none",
       scrollActivationWidth: null,
       plugins: [Notes],
@@ -42,12 +41,13 @@
     const back = document.getElementById("chapter");
     const follow = () => (back.hash = deck.getCurrentSlide().dataset.anchor);
     await deck.initialize();
+    if (deck.isSpeakerNotes()) back.parentNode.remove();
     follow();
     deck.on("slidechanged", follow);
     control("overview", () => deck.toggleOverview());
     control("notes", () => deck.getPlugin("notes").open());
-    // A slider keeps its arrow keys. A presenter's remote control must still turn the page.
-    const release = ({ key, target }) => /^(Page.*| )$/.test(key) && target.form && target.blur();
+    // A slider keeps its arrow keys. A presenter's remote control must still turn the slide.
+    const release = ({ key, target }) => /^(Page.*| )$/.test(key) && target.blur();
     addEventListener("keydown", release, { capture: true });
   };
 
