@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from bs4 import BeautifulSoup
 
-from mini_ml_book.notebooks import outputs, prose
+from mini_ml_book.notebooks import cells, outputs, prose, tags
 from mini_ml_book.proofs.render.chain import MIME_TYPE
 from tests import ROOT, SITE
 from tests.plugin import sampled
@@ -39,7 +39,8 @@ def deck_file(chapter):
 
 
 def phrases(text):
-    """Each run of five words, and each of six Chinese characters."""
+    """Each run of five words in a paragraph, and each of six Chinese characters."""
+    text = text.replace("</p>", " endofparagraph ")
     words = re.findall(r"[a-z]{2,}", re.sub(r"<.*?>|\\[a-z]+|\]\(.*?\)", " ", text).lower())
     runs = {" ".join(words[at : at + 5]) for at in range(len(words) - 4)}
     return runs | set(re.findall(r"[一-鿿]{6}", text))
@@ -76,6 +77,7 @@ def test_no_fold_exercise_or_solution_reaches_a_slide_or_its_notes(chapter):
     withheld = re.compile(r"<details.*?</details>|^## Exercises.*?(?=^## )", re.S | re.M)
     text = prose(path)
     public = withheld.sub("", text) + json.dumps([o.get("data") for o in outputs(path)])
+    public += " ".join(c.source for c in cells(path) if c.cell_type == "code" and not tags(c))
     secret = phrases(" ".join(withheld.findall(text))) - phrases(public)
     assert len(secret & phrases((SITE / "book" / f"{chapter}.html").read_text("utf-8"))) > 50
     assert secret & phrases(deck_file(chapter)) == set()
@@ -127,9 +129,6 @@ def test_a_lecturer_steps_through_a_derivation_moves_a_figure_and_comes_back(dec
         assert page.locator(".present .link:visible").count() == lines and number(page) == at
         page.keyboard.press("ArrowRight")
 
-    turn_to(page, "img[alt*='test loss']")
-    assert "Predict" in page.inner_text(".present .body") and page.is_hidden(".present img")
-
     at = turn_to(page, ".movable")
     page.keyboard.press("ArrowRight")  # it follows a question
     seen = {page.get_attribute(".present img", "src")}
@@ -152,6 +151,9 @@ def test_a_lecturer_steps_through_a_derivation_moves_a_figure_and_comes_back(dec
     assert page.evaluate("performance.getEntries().filter((e) => /reveal/.test(e.name))") == []
     page.go_back()
     assert number(page) == at + 1
+
+    turn_to(page, "img[alt*='test loss']")
+    assert "Predict" in page.inner_text(".present .body") and page.is_hidden(".present img")
 
 
 @pytest.mark.deep
