@@ -10,7 +10,10 @@ from bs4 import BeautifulSoup, Tag
 from sphinx.application import Sphinx
 
 # Folds hold solutions, asides and plotting code. Only a derivation's fold belongs on a slide.
-_LEFT_OUT = "details:not(.definitions), #exercises, #further-reading, .offer, .working, .headerlink"
+_LEFT_OUT = (
+    "details:not(.definitions), #exercises, #further-reading,"
+    ".offer, .working, .headerlink, .toctree-wrapper"
+)
 _FOLDED_CODE = re.compile('<details class="admonition hide.*?</details>', re.S)  # slow to parse
 _HEIGHT = 570  # of the room under a slide's title, in pixels
 

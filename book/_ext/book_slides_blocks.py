@@ -200,7 +200,8 @@ def blocks(parts: list[Tag]) -> list[Block]:
             new = list(_points(part, "" if ended else before, after, whole=not any(kinds[1:])))
             notes.append(str(part))
         elif found and not before:
-            new[0].tie = 3 * (found[-1].asks or new[0].kind not in ("slip", "figure"))
+            ties = {"slip": 0, "figure": 3 * found[-1].asks, "formula": 9}  # 9: in mid-sentence
+            new[0].tie = ties.get(new[0].kind, 3)
         found += new
         if found:
             (new[0] if new else found[-1]).notes += notes

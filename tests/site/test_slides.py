@@ -27,6 +27,7 @@ FAULTS = """(legible) => [...document.querySelectorAll("section")].flatMap((slid
   };
   const small = (part) => parseFloat(getComputedStyle(part).fontSize) < legible;
   return [
+    ...(slide.querySelector(".body").textContent.trim() ? [] : ["is empty"]),
     ...(parts.some(outside) ? ["overflows"] : []),
     ...(parts.some(small) ? ["is too small"] : []),
     ...(slide.querySelector(".math:not(:has(mjx-container)), mjx-merror") ? ["is not set"] : []),
@@ -40,7 +41,7 @@ def deck_file(chapter):
 
 def phrases(text):
     """Each run of five words in a paragraph, and each of six Chinese characters."""
-    text = text.replace("</p>", " endofparagraph ")
+    text = re.sub("</(p|h2)>", " endofparagraph ", text)
     words = re.findall(r"[a-z]{2,}", re.sub(r"<.*?>|\\[a-z]+|\]\(.*?\)", " ", text).lower())
     runs = {" ".join(words[at : at + 5]) for at in range(len(words) - 4)}
     return runs | set(re.findall(r"[一-鿿]{6}", text))

@@ -58,6 +58,8 @@
     root.getBoundingClientRect(); // a font starts to load only when the layout needs it
     await document.fonts.ready;
     fit();
+    // On the plain page a wide listing scrolls, so the keyboard must be able to reach it.
+    for (const box of document.querySelectorAll(".body")) if (overflows(box)) box.tabIndex = 0;
   };
 
   window.slidesReady = start();
