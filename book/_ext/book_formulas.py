@@ -12,7 +12,7 @@ from sphinx.application import Sphinx
 from mini_ml_book.proofs.render.chain import fold_title
 from mini_ml_book.proofs.working.task import Task, is_exercise
 
-_PUNCTUATION = "[.,;:?)]"  # what must not start a line
+_PUNCTUATION = "[.,;:?)，。；：、）]"  # what must not start a line
 # The words of a reason that lead to a section of "The mathematics you need".
 _RULES = {
     "chain-rule": "(?<!entropy&#x27;s )chain rule",

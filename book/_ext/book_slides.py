@@ -81,7 +81,7 @@ def _opening(title: str, anchor: str, parts: list[Tag]) -> Iterator[Slide]:
     question, *rest = prose = [part for part in parts if part.name == "p"]
     said = sentences(next((part for part in rest if "By the end" in part.get_text()), rest[0]))
     starts = [at for at, sentence in enumerate(said) if sentence.startswith("By the end")]
-    start = starts[0] if starts else next(at for at, s in enumerate(said) if "?" in s)
+    start = starts[0] if starts else next((at for at, s in enumerate(said) if "?" in s), 0)
     aims = said[start] if starts else "".join(said[start:])
     html = f'{question}<p>{"".join(said[:start])}</p><p class="aims">{aims}</p>'
     yield Slide("opening", title, anchor, html, "".join(map(str, prose)))
