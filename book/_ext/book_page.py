@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from book_formulas import json_html
 from book_page_cells import Page, read_page
-from book_page_contents import answer_anchor, items
+from book_page_contents import answer_anchor, items, tasks
 from book_page_playground import PLAYGROUND, NeighboursFigure, catalogue, link_scenes
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -73,7 +73,17 @@ def _write_files(app: Sphinx, error: Exception | None) -> None:
         for name in app.env.collect_relations()
         if name in pages and (found := list(items(Path(app.env.doc2path(name)))))
     ]
-    for name, content in [("contents", contents), ("playground", catalogue(pages))]:
+    gradebook = {
+        name: {
+            "lab": page.lab,
+            "imports": page.imports,
+            "cells": [vars(cell) for cell in page.cells.values()],
+            "tasks": tasks(Path(app.env.doc2path(name))),
+        }
+        for name, page in pages.items()
+    }
+    files = {"contents": contents, "gradebook": gradebook, "playground": catalogue(pages)}
+    for name, content in files.items():
         text = json.dumps(content, separators=(",", ":"))
         (static / "page" / f"{name}.json").write_text(text, "utf-8")
     _pack_course(static / "page" / "course.zip")
@@ -82,9 +92,11 @@ def _write_files(app: Sphinx, error: Exception | None) -> None:
         index.write_text("null", "utf-8")  # the scripts learn that there is none, with no error
 
 
-def _style_playground(app: Sphinx, name: str, *_: Any) -> None:
+def _add_style(app: Sphinx, name: str, *_: Any) -> None:
     if name == PLAYGROUND:
         app.add_css_file("page/playground/playground.css")
+    elif name == "book/gradebook":
+        app.add_css_file("page/gradebook/gradebook.css")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -94,6 +106,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_directive("neighbours-figure", NeighboursFigure)
     app.connect("doctree-read", link_scenes)
     app.connect("doctree-resolved", _mark_cells)
-    app.connect("html-page-context", _style_playground)
+    app.connect("html-page-context", _add_style)
     app.connect("build-finished", _write_files)
     return {"parallel_read_safe": True}

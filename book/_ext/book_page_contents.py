@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from mini_ml_book import notebooks
 from mini_ml_book.proofs.render.chain import MIME_TYPE
@@ -11,6 +12,11 @@ from mini_ml_book.proofs.working.task import Task, is_exercise
 
 def answer_anchor(number: str) -> str:
     return f"answer-{number}"
+
+
+def tasks(path: Path) -> dict[str, dict[str, Any]]:
+    """What the marker needs to know of each derivation that a reader can do, by its id."""
+    return {Task(task).id: task for task in notebooks.derivations(path) if is_exercise(task)}
 
 
 def items(path: Path) -> Iterator[dict[str, str]]:

@@ -1,9 +1,9 @@
 // Progress in the table of contents, and the controls that export and import answers.
 import { load } from "./answers.js";
-import { button, make } from "./dom.js";
+import { button, make, saveFile } from "./dom.js";
 import { built, runtime } from "./downloads.js";
-import { watch } from "./storage.js";
-import { canUndoImport, exportAll, importAll, undoImport, unexported } from "./transfer.js";
+import { get, set, watch } from "./storage.js";
+import { canUndoImport, exportAll, importAll, ownName, undoImport, unexported } from "./transfer.js";
 
 const MANY = 5; // answers that are in no file, before we suggest an export
 const titles = new Map(); // of the page that each derivation is on
@@ -12,8 +12,8 @@ const titles = new Map(); // of the page that each derivation is on
 export const pages = runtime.then(async (there) => (there ? (await built("contents.json")).json() : []));
 
 export function exportAnswers() {
-  const href = URL.createObjectURL(new Blob([exportAll()], { type: "application/json" }));
-  make("a", { href, download: "mini_ml-answers.json" }).click();
+  const words = ownName().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  saveFile(`${["mini_ml-answers", ...words].join("-")}.json`, exportAll(), "application/json");
 }
 
 /** A line that shows itself while many answers are in this browser alone. */
@@ -59,6 +59,17 @@ function undo() {
   return `The import is undone${stay.length ? except : ""}.`;
 }
 
+function nameField() {
+  const field = make("input", { class: "form-control", autocomplete: "name", maxlength: 60 });
+  field.oninput = () => set("name", field.value || null);
+  field.onkeydown = (event) => event.key === "/" && event.stopPropagation(); // it opens the search
+  watch(() => {
+    const name = get("name") ?? "";
+    if (field.value !== name) field.value = name;
+  });
+  return make("label", { class: "d-block mt-2" }, "Your name, if you hand them in", field);
+}
+
 function answersBox(total) {
   const message = make("p", { role: "status" });
   const report = async (work) => {
@@ -91,6 +102,7 @@ function answersBox(total) {
       "They are kept in this browser only. Safari may clear them after a week without a visit. ",
       "Export them to keep a copy, or to move them.",
     ),
+    nameField(),
     make("div", { class: "live-bar" }, button("Export", exportAnswers), importButton, undoButton),
     picker,
     message,

@@ -13,10 +13,15 @@ export function button(label, onclick, attributes = {}) {
   return make("button", { type: "button", class: "live-button", onclick, ...attributes }, label);
 }
 
+/** Hand the reader a file. */
+export function saveFile(name, text, type) {
+  make("a", { href: URL.createObjectURL(new Blob([text], { type })), download: name }).click();
+}
+
 /** A line that says what Python is doing, with a bar while something downloads. */
-export function statusLine() {
+export function statusLine(label = "Download") {
   const words = make("span", { role: "status" });
-  const bar = make("progress", { hidden: true, "aria-label": "Download" });
+  const bar = make("progress", { hidden: true, "aria-label": label });
   return {
     element: make("span", { class: "live-status" }, words, bar),
     show(text = "", share = null) {

@@ -11,15 +11,17 @@ const notFetched = (why) =>
 const crashed = (why) =>
   new Error(`Python stopped working (${why.trim().split("\n").pop()}). Try again to restart it.`);
 
+const ownWorker = () => new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+
 /** One life of the worker. When it ends, everything that waits for it fails with the reason. */
 class Session {
   #abort = new AbortController();
   #worker;
   #report;
 
-  constructor(report) {
+  constructor(report, spawn) {
     this.#report = (...status) => this.alive && report(...status);
-    this.started = this.#guard(this.#start());
+    this.started = this.#guard(this.#start(spawn));
   }
 
   get alive() {
@@ -55,9 +57,9 @@ class Session {
     });
   }
 
-  async #start() {
+  async #start(spawn) {
     this.#report("Starting Python…");
-    this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    this.#worker = spawn();
     this.#worker.onerror = (event) => {
       event.preventDefault();
       this.end(event.message ? crashed(event.message) : notFetched("worker.js"));
@@ -80,20 +82,32 @@ class Session {
 
 export class Python {
   #session;
+  #spawn;
+
+  /** `spawn` starts worker.js, and returns its `Worker` or something that acts as one. */
+  constructor(spawn = ownWorker) {
+    this.#spawn = spawn;
+  }
 
   /** Takes the words and the share downloaded, while Python gets ready. */
   report = () => {};
 
   /** The running session. Its `call(name, values, onOutput)` calls into mini_ml_book.browser. */
   async ready() {
-    if (!this.#session?.alive) this.#session = new Session((...status) => this.report(...status));
+    const report = (...status) => this.report(...status);
+    if (!this.#session?.alive) this.#session = new Session(report, this.#spawn);
     const session = this.#session;
     await session.started;
     return session;
   }
 
+  /** End the worker. Whatever waits for it fails with the `reason`. */
+  end(reason = new Stopped("Stopped.")) {
+    this.#session?.end(reason);
+  }
+
   stop() {
-    this.#session?.end(new Stopped("Stopped."));
+    this.end();
     cancelDownloads();
   }
 }

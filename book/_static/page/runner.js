@@ -110,8 +110,8 @@ export class Runner {
     );
   }
 
-  /** Run the code in a cell's editor, and show its outputs. Return whether it was marked right. */
-  async run(cell, again) {
+  /** Run a cell's code, and show its outputs. Nothing is saved. */
+  async check(cell) {
     this.python.report = cell.status.show;
     cell.status.show("Starting Python…");
     const session = await this.python.ready();
@@ -124,9 +124,15 @@ export class Runner {
       if (cell.code === typed) cell.mend(output.text);
     });
     const right = result.verdict === "right" && !result.error;
+    if (cell.marked ? right : !result.error) this.#chain.push({ cell, code: result.code });
+    return { ...result, right };
+  }
+
+  /** Check the code in a cell's editor, and save the verdict. Return whether it was right. */
+  async run(cell, again) {
+    const result = await this.check(cell);
     if (cell.marked) this.#record(cell, result);
     if (cell.marked && !result.verdict && !result.error) this.#offerCheckLine(cell, again);
-    if (cell.marked ? right : !result.error) this.#chain.push({ cell, code: result.code });
-    return right;
+    return result.right;
   }
 }

@@ -7,6 +7,14 @@ const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const time = (text) => Date.parse(text.saved);
 const now = () => ["exported", new Date().toISOString()];
 
+/** A name on one line, with no invisible signs. Anything but text is no name. */
+export const tidyName = (name) =>
+  typeof name === "string"
+    ? name.replace(/[\s\p{Cc}\p{Cs}\p{Bidi_C}\u200b]+/gu, " ").trim().normalize()
+    : "";
+
+export const ownName = () => tidyName(get("name"));
+
 /** How many answers have changed since they were last in a file. */
 export function unexported() {
   const since = Date.parse(get("exported")) || 0;
@@ -18,22 +26,25 @@ export function exportAll() {
   const answers = Object.fromEntries(found.filter(([, answer]) => !same(answer, {})));
   attempt(() => setAll([now()]));
   announce();
-  return JSON.stringify({ format: FORMAT, version: VERSION, answers }, null, 2);
+  const name = ownName() || undefined;
+  return JSON.stringify({ format: FORMAT, version: VERSION, name, answers }, null, 2);
 }
 
-function parse(text) {
-  const { format, version, answers } = attempt(() => JSON.parse(text)) ?? {};
+/** The name in an export, which may be empty, and its answers as [id, answer] pairs. */
+export function parse(text) {
+  const { format, version, name, answers } = attempt(() => JSON.parse(text)) ?? {};
   if (format !== FORMAT || answers?.constructor !== Object || !Number.isInteger(version)) {
     throw new Error("This file is not an export of answers, or it is damaged.");
   }
   if (version < 1 || version > VERSION) {
     throw new Error(`This file has version ${version}, and this site reads up to ${VERSION}.`);
   }
-  return Object.entries(answers).map(([id, stored]) => {
+  const pairs = Object.entries(answers).map(([id, stored]) => {
     const answer = upgraded(stored, version);
     if (!answer) throw new Error(`The answer to ${id.slice(0, 40)} in this file is damaged.`);
     return [id, answer];
   });
+  return { name: tidyName(name), answers: pairs };
 }
 
 /** The later draft and the later right answer. The draft that gives way is set aside. */
@@ -47,7 +58,7 @@ function merge(here, there) {
 
 /** Take all of an export or none. Return the ids of the answers, by what happened to them. */
 export function importAll(text) {
-  const all = parse(text).map(([id, there]) => {
+  const all = parse(text).answers.map(([id, there]) => {
     const before = load(id);
     return { id, there, before, after: merge(before, there) };
   });

@@ -97,6 +97,21 @@ def test_an_export_of_version_2_opens_with_every_part_and_comes_out_unchanged(re
     expect(cell(page, "2.2").editor).to_have_text("second_probability = 0.4")
 
 
+def test_an_export_carries_the_readers_name_and_an_import_does_not_change_it(reader):
+    page, name = reader("setup.html"), "学生 1/O'Sample"
+    page.locator(".live-answers summary").click()
+    page.get_by_label("Your name").press_sequentially(f" {name} ")
+    page.reload()
+    assert import_(page, VERSION_2 | {"name": "A friend"}) == "Imported 3 answers."
+    assert export(page) == VERSION_2 | {"name": name}
+    for saved in ["mini_ml-answers-学生-1-O-Sample.json", "mini_ml-answers.json"]:
+        with page.expect_download() as download:
+            press(page, "Export")
+        assert download.value.suggested_filename == saved
+        page.get_by_label("Your name").clear()
+    assert export(page) == VERSION_2
+
+
 def test_two_copies_on_one_host_each_start_from_version_1_and_then_go_their_own_ways(
     reader, cell, site
 ):
