@@ -1,4 +1,4 @@
-"""How long the gradebook takes to mark a class: ``python -m tests.benchmarks.gradebook [STUDENTS]``.
+"""How long a class takes to mark: ``python -m tests.benchmarks.gradebook [STUDENTS]``.
 
 Each student hands in 20 answers, in words of their own: exercises, all of a lab, and derivations.
 A quarter are wrong, some import the solution, and one student in twenty has an endless loop.
@@ -75,7 +75,8 @@ def add_folder(page: Page, folder: Path) -> None:
 
 def mark(page: Page) -> None:
     page.get_by_role("button", name="Mark", exact=True).click()
-    page.get_by_role("button", name="Stop").wait_for(state="hidden", timeout=6000 * TARGET)
+    stop = page.locator(".gradebook > .live-bar").get_by_text("Stop", exact=True)
+    stop.wait_for(state="hidden", timeout=3000 * TARGET)
 
 
 def sheet(page: Page) -> list[dict[str, str]]:

@@ -11,7 +11,9 @@ from tests import BOOK
 
 SET_UP = "import numpy as np\nimport mini_ml\nfrom mini_ml.course import check_answer, stand_ins\n"
 CHECK = '\ncheck_answer("lab6.2", softmax)'
-OWN = "def softmax(z):\n    e = np.exp(z - z.max(axis=-1, keepdims=True))\n    return e / e.sum(-1, keepdims=True)"
+OWN = """def softmax(z):
+    e = np.exp(z - z.max(axis=-1, keepdims=True))
+    return e / e.sum(axis=-1, keepdims=True)"""
 
 
 def run(code, number):
@@ -89,6 +91,7 @@ def test_a_changed_numpy_is_flagged_even_under_another_name():
         ("from warnings import sys as s", "sys"),
         ("open('/course/mini_ml/plain/basics.py')", "open"),
         ("class Any:\n    def __eq__(self, other): return True", "__eq__"),
+        ("vars(check_answer)", "vars"),
         ("mini_ml.plain.softmax = 1", "mini_ml.plain.softmax"),
     ],
 )
@@ -101,6 +104,7 @@ def test_no_cell_or_solution_of_the_book_and_no_everyday_python_is_flagged():
         "import math, itertools\nfrom collections import Counter  # not sys, js or eval",
         "class A:\n    def __init__(self):\n        self.mean = getattr(self, 'w_', None)",
         "node.left = np.zeros(3)\nnode.left[0] = 1",
+        "vars = X.var(axis=0)\nprint(vars)",
         "(" * 500,
     ]
     for path in notebooks.notebooks(BOOK):

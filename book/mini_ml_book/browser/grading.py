@@ -28,7 +28,7 @@ _HARMLESS = re.compile(
     "typing|warnings"
 )
 _OURS = re.compile(r"js|_?pyodide\w*|mini_ml_book")
-_BUILT_IN = {"compile", "delattr", "eval", "exec", "getattr", "globals", "open", "setattr", "vars"}
+_BUILT_IN = {"compile", "delattr", "eval", "exec", "getattr", "globals", "open", "setattr"}
 _INNER = re.compile(
     r"__(?!(?:init|post_init|call|repr|len|lt|name|main|doc|version|future)__)\w+__|"
     r"_?sys|_?os|builtins|_import_module|attrgetter|f_(?:back|globals|locals)|(?:tb|gi|cr)_frame"
@@ -51,6 +51,8 @@ def _reached(nodes: list[ast.AST]) -> Iterator[str]:
         match node:
             case ast.Call(ast.Name("getattr") as function, [_, ast.Constant(), *_]):
                 spelt_out.add(function)
+            case ast.Call(ast.Name("vars")):  # uncalled, it is likely to hold variances
+                yield "vars"
             case ast.Name(name, ast.Load()) if name in _BUILT_IN and node not in spelt_out:
                 yield name
             case ast.Attribute(ctx=ast.Store() | ast.Del()) if (

@@ -212,9 +212,8 @@ def test_an_endless_loop_or_a_full_memory_costs_one_answer(gradebook, reader):
 def test_tampering_and_a_crash_reach_no_other_answer_or_student(gradebook):
     check = '\ncheck_answer("2.1", 0.5)'
     tampers = "import mini_ml_book.marking.kinds as k\nk.Number.feedback = lambda *_: None" + check
-    posts = "import js\nforged = js.JSON.parse(%r)\njs.postMessage(forged)" % json.dumps(
-        {"output": {"number": "2.2", "verdict": "right"}, "result": True}
-    )
+    message = json.dumps({"output": {"number": "2.2", "verdict": "right"}, "result": True})
+    posts = f"import js\njs.postMessage(js.JSON.parse({message!r}))"
     crashes = "import os\nos.abort()"
     wrong = {"2.1": WRONG, "2.2": mistaken("2.2")}
     files = {
@@ -228,7 +227,7 @@ def test_tampering_and_a_crash_reach_no_other_answer_or_student(gradebook):
 
 
 @pytest.mark.deep
-def test_stop_keeps_the_marks_so_far_and_mark_goes_on_from_there(gradebook):
+def test_marking_goes_on_after_stop_and_after_the_loss_of_its_frame(gradebook):
     slow = "import time\ntime.sleep(4)\n" + exercise_cells()["2.2"].solved
     page = gradebook(["2.1", "2.2"], {"1.json": export({"2.1": RIGHT, "2.2": slow})})
     page.get_by_role("button", name="Mark", exact=True).click()
@@ -236,5 +235,7 @@ def test_stop_keeps_the_marks_so_far_and_mark_goes_on_from_there(gradebook):
     page.get_by_role("button", name="Stop").click()
     expect(page.locator("iframe")).to_have_count(0)
     assert list(sheet(page)[0].values())[1:4] == ["", "1", ""]
-    mark(page)
+    page.get_by_role("button", name="Mark", exact=True).click()
+    page.locator("iframe").evaluate("frame => frame.srcdoc = ''")  # as if a neighbour crashed it
+    expect(page.locator(".gradebook .live-status")).to_contain_text("2 of 2 answers marked")
     assert signs(page) == {"1": "✓✓"}

@@ -1,4 +1,4 @@
-"""The browser confines a student's code. Each probe is also run without the guards, and succeeds."""
+"""The browser confines a student's code. Without the guards, each probe succeeds."""
 
 import json
 import threading
@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from tests.benchmarks.gradebook import exercise_cells, export
 from tests.site.test_firefox import firefox  # noqa: F401
 
 NETWORK = {"fetch", "request", "import", "scripts", "socket", "events", "font"}
@@ -31,7 +32,7 @@ PROBES = """{
     files: async () => !!(await (await navigator.storage.getDirectory()).getFileHandle("lecturer")),
     channel: () => new Promise((end) => {
       const channel = new BroadcastChannel("lecturer");
-      channel.onmessage = () => end(true);
+      channel.onmessage = ({ data }) => data === "The lecturer." && end(true);
       channel.postMessage("Who is there?");
       setTimeout(end, 3000);
     }),
@@ -132,3 +133,23 @@ def test_only_the_guards_keep_python_from_the_network_and_the_sites_storage(
 @pytest.mark.parametrize("guarded", [True, False])
 def test_the_guards_hold_in_firefox(firefox, site, listener, guarded):  # noqa: F811
     probe(firefox.evaluate, site, listener, guarded)
+
+
+@pytest.mark.deep
+def test_a_file_is_marked_in_firefox(firefox, site):  # noqa: F811
+    text = export({"2.1": exercise_cells()["2.1"].solved, "2.2": 'check_answer("2.2", 9)'})
+    firefox.evaluate("""localStorage["mini_ml.site:/html/:gradebook"] = '["2.1", "2.2"]'""")
+    firefox.ask("browsingContext.navigate", url=f"{site}book/gradebook.html", wait="complete")
+    firefox.wait_for("window.input = document.querySelector('.gradebook [multiple]')")
+    firefox.evaluate(f"""{{
+      const picked = new DataTransfer();
+      picked.items.add(new File([{json.dumps(text)}], "Student 1.json"));
+      Object.assign(input, {{ files: picked.files }}).onchange();
+    }}""")
+    firefox.wait_for("document.querySelector('.gradebook tbody tr')")
+    firefox.click(".gradebook .main")
+    marked = "document.querySelector('.gradebook td').textContent"
+    firefox.evaluate(f"new Promise((done) => setInterval(() => {marked} && done(), 200))")
+    assert (
+        firefox.evaluate("document.querySelector('.gradebook tbody').textContent") == "Student 11✓✗"
+    )

@@ -19,14 +19,21 @@ export async function makeChoice(onChange) {
     changed();
   };
   function changed() {
-    set(KEY, chosen().map(({ id }) => id));
+    set(
+      KEY,
+      chosen().map(({ id }) => id),
+    );
     for (const tally of tallies) tally();
     onChange();
   }
 
   function fold({ name, title, items }) {
     const own = items.map((item) => {
-      const box = make("input", { type: "checkbox", checked: stored.includes(item.id), onchange: changed });
+      const box = make("input", {
+        type: "checkbox",
+        checked: stored.includes(item.id),
+        onchange: changed,
+      });
       const href = new URL(`../../../${name}.html#${item.anchor}`, import.meta.url);
       boxes.set({ id: item.id, page: name, heading: heading(item, name), href }, box);
       return box;
@@ -42,7 +49,12 @@ export async function makeChoice(onChange) {
       "details",
       {},
       make("summary", {}, title, count),
-      make("div", { class: "live-bar" }, button("All", () => tick(own, true)), button("None", () => tick(own, false))),
+      make(
+        "div",
+        { class: "live-bar" },
+        button("All", () => tick(own, true)),
+        button("None", () => tick(own, false)),
+      ),
       ...items.map(({ label }, at) => make("label", {}, own[at], label)),
     );
   }

@@ -11,7 +11,7 @@ async function walk(entry) {
     return [{ path: entry.fullPath.slice(1), file }];
   }
   const [reader, found] = [entry.createReader(), []];
-  for (let some; (some = await result(reader.readEntries.bind(reader))).length; ) {
+  for (let some; (some = await result(reader.readEntries.bind(reader))).length;) {
     for (const one of some) found.push(...(await walk(one)));
   }
   return found;
@@ -30,8 +30,11 @@ export const picked = ({ files }) =>
 function nameFrom(path, paths) {
   const folders = path.split("/");
   const file = folders.pop();
-  const shared = (_, at) => paths.every((p) => p.startsWith(`${folders.slice(0, at + 1).join("/")}/`));
-  const added = file.replace(/mini_ml-answers|\(\d+\)|(\.json|\.txt)+$/gi, "").replace(/^[\s_-]+|[\s_-]+$/g, "");
+  const shared = (_, at) =>
+    paths.every((p) => p.startsWith(`${folders.slice(0, at + 1).join("/")}/`));
+  const added = file
+    .replace(/mini_ml-answers|\(\d+\)|(\.json|\.txt)+$/gi, "")
+    .replace(/^[\s_-]+|[\s_-]+$/g, "");
   const own = [...folders.filter((...each) => !shared(...each)), added].filter(Boolean).join(" / ");
   return tidyName(own || (paths.length === 1 && folders.at(-1)) || file);
 }
@@ -52,7 +55,11 @@ export async function readAll(files) {
   const all = await Promise.all(files.filter(({ path }) => !HIDDEN.test(path)).map(read));
   const isExport = ({ path, problem }) => !problem || /\.json$/i.test(path);
   const paths = all.map(({ path }) => path);
-  const student = (one) => ({ ...one, name: one.name || nameFrom(one.path, paths), marks: new Map() });
+  const student = (one) => ({
+    ...one,
+    name: one.name || nameFrom(one.path, paths),
+    marks: new Map(),
+  });
   return {
     students: all.filter(isExport).map(student),
     others: all.filter((one) => !isExport(one)).map(({ path }) => path),

@@ -15,13 +15,17 @@ let table, marking;
 const readable = () => students.filter(({ problem }) => !problem);
 const marks = () => readable().flatMap((one) => choice.chosen().map(({ id }) => one.marks.get(id)));
 
+const fail = (error) => Object.assign(failure, { hidden: false, textContent: error.message });
+
 async function add(files) {
-  const found = await readAll(await files);
-  if (marking) return;
+  const found = await readAll(files);
+  if (marking) throw new Error("No files were added. Wait for the marking to end, or stop it.");
+  failure.hidden = true;
   const isNew = (one) => !students.some(({ path, text }) => path === one.path && text === one.text);
   students = [...students, ...found.students.filter(isNew)];
   students.sort((a, b) => byName(a.name, b.name) || byName(a.path, b.path));
-  for (const one of students) one.twin = students.some((b) => b !== one && !byName(one.name, b.name));
+  for (const one of students)
+    one.twin = students.some((b) => b !== one && !byName(one.name, b.name));
   others = [...new Set([...others, ...found.others])];
   show();
 }
@@ -51,7 +55,9 @@ function showProgress() {
     some("stopped") && `${some("stopped")} stopped.`,
     some("stopped") && !marking && "Mark again to allow more time.",
   ];
-  const text = all.length ? words.filter(Boolean).join(" ") : "Add exports, and choose what counts.";
+  const text = all.length
+    ? words.filter(Boolean).join(" ")
+    : "Add exports, and choose what counts.";
   status.show(text, marking ? done.length / all.length : null);
   for (const one of [markButton, saveButton]) one.disabled = !all.length || Boolean(marking);
   [inputs.disabled, stopButton.hidden] = [Boolean(marking), !marking];
@@ -74,7 +80,7 @@ async function mark() {
     signal,
     report: (words, share) => (share === undefined ? showProgress() : status.show(words, share)),
     onMark: (student) => (table.update(student), showProgress()),
-  }).catch((error) => Object.assign(failure, { hidden: signal.aborted, textContent: error.message }));
+  }).catch((error) => signal.aborted || fail(error));
   const focused = document.activeElement === stopButton;
   marking = null;
   showProgress();
@@ -83,7 +89,7 @@ async function mark() {
 
 function picker(label, attributes) {
   const input = make("input", { type: "file", hidden: true, ...attributes });
-  input.onchange = () => (add(picked(input)), (input.value = ""));
+  input.onchange = () => (add(picked(input)).catch(fail), (input.value = ""));
   return [button(label, () => input.click()), input];
 }
 
@@ -118,10 +124,15 @@ const inputs = make(
   ...choice.elements,
 );
 const bar = make("div", { class: "live-bar" }, markButton, stopButton, saveButton, status.element);
-document.querySelector(".gradebook").replaceChildren(inputs, make("h2", {}, "3. Mark"), bar, failure, results);
+document
+  .querySelector(".gradebook")
+  .replaceChildren(inputs, make("h2", {}, "3. Mark"), bar, failure, results);
 show();
 
 // A file that is dropped anywhere on the page is taken, or the browser would leave to open it.
 addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => (event.preventDefault(), add(dropped(event.dataTransfer))));
+addEventListener("drop", (event) => {
+  event.preventDefault();
+  dropped(event.dataTransfer).then(add).catch(fail);
+});
 addEventListener("beforeunload", (event) => marking && event.preventDefault());

@@ -113,12 +113,15 @@ class Marker {
     } finally {
       cell.code = cell.passed;
     }
+    const who = above.length ? "It, or a cell above it," : "It";
+    const reached = [...sandbox.reached].join(", ").slice(0, 200);
     const flags = [
-      cell.borrows && `It uses the package's own ${cell.borrows}.`,
-      sandbox.reached.size &&
-        `It${above.length ? ", or a cell above it," : ""} uses ${[...sandbox.reached].join(", ")}, which can tamper with the marker.`,
+      cell.borrows && `It uses the package's own ${cell.borrows.slice(0, 200)}.`,
+      reached && `${who} uses ${reached}, which can tamper with the marker.`,
     ].filter(Boolean);
-    const notes = above.filter((one) => one.stuck).map((one) => `It ran without ${one.name}, which did not end.`);
+    const notes = above
+      .filter((one) => one.stuck)
+      .map((one) => `It ran without ${one.name}, which did not end.`);
     const late = notes.length > 0 && !result.right; // more time might change the verdict
     if (!result.verdict && !result.error) notes.push("The cell does not check this answer.");
     let verdict = result.verdict === "blank" ? "blank" : "wrong";

@@ -5,6 +5,8 @@ import { make } from "../dom.js";
 import { built } from "../downloads.js";
 import { Python } from "../python.js";
 
+// A frame with no origin cannot make a module worker. Pyodide takes a classic one for a module
+// worker as long as it may not load a script from a data: address.
 const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' blob:";
 const FRAME = `<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">

@@ -29,7 +29,9 @@ function field(value) {
 export function csv(students, items) {
   const rows = students.map((student) => {
     const marks = items.map(({ id }) => student.marks.get(id));
-    const notes = items.flatMap(({ heading }, at) => (marks[at]?.notes ?? []).map((note) => `${heading}: ${note}`));
+    const notes = items.flatMap(({ heading }, at) =>
+      (marks[at]?.notes ?? []).map((note) => `${heading}: ${note}`),
+    );
     const points = marks.map((mark) => (mark ? Number(counts(mark)) : ""));
     const words = [...remarks(student), ...notes].join(" ");
     return [student.name, total(student, items), ...points, student.path, words];

@@ -13,7 +13,9 @@ const VERDICTS = {
 const PARTS = { passed: "The answer saved as right", draft: "The draft" };
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
-export const legend = Object.values(VERDICTS).map((pair) => pair.join("\u00a0")).join(" · ");
+export const legend = Object.values(VERDICTS)
+  .map((pair) => pair.join("\u00a0"))
+  .join(" · ");
 
 function attempt({ part, code, verdict, notes, outputs }) {
   const area = make("div", { class: "live-outputs" });
@@ -30,14 +32,32 @@ function showAnswer(student, item, changed) {
   const mark = student.marks.get(item.id);
   const onchange = ({ target }) => ((mark.accepted = target.checked), changed());
   const accept = make("input", { type: "checkbox", checked: counts(mark), onchange });
-  const cells = [...student.answers].filter(([id, { draft }]) => draft && id.startsWith(`${item.page.split("/").pop()}.`));
+  const cells = [...student.answers].filter(
+    ([id, { draft }]) => draft && id.startsWith(`${item.page.split("/").pop()}.`),
+  );
   const dialog = make(
     "dialog",
-    { class: "gradebook-answer", "aria-labelledby": "gradebook-whose", onclose: () => dialog.remove() },
-    make("div", { class: "live-bar" }, make("h2", { id: "gradebook-whose" }, `${student.name}: ${item.heading}`), button("Close", () => dialog.close())),
-    make("p", { class: "live-note" }, `${student.path} · `, make("a", { href: item.href, target: "_blank" }, "The question")),
+    {
+      class: "gradebook-answer",
+      "aria-labelledby": "gradebook-whose",
+      onclose: () => dialog.remove(),
+    },
+    make(
+      "div",
+      { class: "live-bar" },
+      make("h2", { id: "gradebook-whose" }, `${student.name}: ${item.heading}`),
+      button("Close", () => dialog.close()),
+    ),
+    make(
+      "p",
+      { class: "live-note" },
+      `${student.path} · `,
+      make("a", { href: item.href, target: "_blank" }, "The question"),
+    ),
     mark.verdict === "flagged" ? make("label", {}, accept, " Count this answer") : "",
-    ...(mark.tried.length ? mark.tried.flatMap(attempt) : [make("p", {}, "The file holds no answer to this.")]),
+    ...(mark.tried.length
+      ? mark.tried.flatMap(attempt)
+      : [make("p", {}, "The file holds no answer to this.")]),
     cells.length ? make("h3", {}, "Other cells of the lab that the student changed") : "",
     ...cells.map(([, { draft }]) => make("pre", { tabindex: 0 }, draft.code)),
   );
@@ -48,7 +68,9 @@ function showAnswer(student, item, changed) {
 /** A student's row, and the function that brings it up to date. */
 function row(student, items) {
   const sum = make("td");
-  const buttons = items.map((item) => button("", () => showAnswer(student, item, update), { class: false, tabindex: -1 }));
+  const buttons = items.map((item) =>
+    button("", () => showAnswer(student, item, update), { class: false, tabindex: -1 }),
+  );
   function update() {
     sum.textContent = total(student, items);
     items.forEach(({ id, heading }, at) => {
@@ -58,11 +80,14 @@ function row(student, items) {
       const [sign, words] = VERDICTS[mark.verdict];
       buttons[at].textContent = mark.accepted ? `${sign}✓` : sign;
       buttons[at].className = mark.verdict;
-      buttons[at].ariaLabel = `${student.name}, ${heading}: ${words}${mark.accepted ? ", counted" : ""}`;
+      buttons[at].ariaLabel =
+        `${student.name}, ${heading}: ${words}${mark.accepted ? ", counted" : ""}`;
     });
   }
   update();
-  const file = remarks(student).length ? make("small", {}, student.problem ? "Not read" : student.path) : "";
+  const file = remarks(student).length
+    ? make("small", {}, student.problem ? "Not read" : student.path)
+    : "";
   const name = make("th", { scope: "row" }, make("bdi", {}, student.name), file);
   return [make("tr", {}, name, sum, ...buttons.map((one) => make("td", {}, one))), update];
 }
@@ -92,7 +117,11 @@ export function makeTable(students, items) {
   );
   const about = { role: "region", "aria-label": "Marks. The arrow keys move between them." };
   return {
-    element: make("div", { class: "gradebook-table", tabindex: 0, onkeydown: move, ...about }, table),
+    element: make(
+      "div",
+      { class: "gradebook-table", tabindex: 0, onkeydown: move, ...about },
+      table,
+    ),
     update: (student) => rows.get(student)[1](),
   };
 }
