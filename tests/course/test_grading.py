@@ -42,6 +42,11 @@ def test_the_packages_solution_is_flagged_under_any_name(code):
     assert run(code + CHECK, "lab6.2") == (["right"], ["softmax"])
 
 
+def test_a_chapters_exercise_is_flagged_if_it_calls_a_function_that_solves_it_alone():
+    code = "check_answer('10.4', lambda *data: mini_ml.information_gain(*data))"
+    assert run(code, "10.4") == (["right"], ["information_gain"])
+
+
 def test_a_subclass_of_the_solution_is_flagged():
     code = "class Mine(mini_ml.plain.SoftmaxRegression):\n    pass\ncheck_answer('lab6.6', Mine)"
     assert run(code, "lab6.6") == (["right"], ["SoftmaxRegression"])

@@ -10,10 +10,11 @@ const PATIENCE = 12; // at first, a cell may take this many times as long as Pyt
 const byName = new Intl.Collator(undefined, { numeric: true, sensitivity: "accent" }).compare;
 const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 let [students, others, patience] = [[], [], PATIENCE];
-let table, marking;
+let table, marking, unsaved;
 
 const readable = () => students.filter(({ problem }) => !problem);
-const marks = () => readable().flatMap((one) => choice.chosen().map(({ id }) => one.marks.get(id)));
+const marks = (items = choice.chosen()) =>
+  readable().flatMap((one) => items.map(({ id }) => one.marks.get(id)));
 
 const fail = (error) => Object.assign(failure, { hidden: false, textContent: error.message });
 
@@ -71,7 +72,7 @@ async function mark() {
     }
     if (!marks().every(Boolean)) patience *= 2;
   }
-  [marking, failure.hidden] = [new AbortController(), true];
+  [marking, unsaved, failure.hidden] = [new AbortController(), true, true];
   show();
   stopButton.focus();
   const { signal } = marking;
@@ -94,7 +95,7 @@ function picker(label, attributes) {
 }
 
 function clear() {
-  [students, others, patience] = [[], [], PATIENCE];
+  [students, others, patience, unsaved] = [[], [], PATIENCE, false];
   show();
 }
 
@@ -104,9 +105,10 @@ const failure = make("p", { class: "live-failure", role: "alert", hidden: true }
 const key = make("p", { class: "live-note" }, `${legend}. Press a mark to see its answer.`);
 const markButton = button("Mark", mark, { class: "live-button main" });
 const stopButton = button("Stop", () => marking.abort());
-const saveButton = button("Download CSV", () =>
-  saveFile("mini_ml-marks.csv", csv(students, choice.chosen()), "text/csv"),
-);
+const saveButton = button("Download CSV", () => {
+  saveFile("mini_ml-marks.csv", csv(students, choice.chosen()), "text/csv");
+  unsaved = false;
+});
 const inputs = make(
   "fieldset",
   {},
@@ -135,4 +137,4 @@ addEventListener("drop", (event) => {
   event.preventDefault();
   dropped(event.dataTransfer).then(add).catch(fail);
 });
-addEventListener("beforeunload", (event) => marking && event.preventDefault());
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());

@@ -6,6 +6,7 @@ import { Late, Sandbox } from "./sandbox.js";
 const AT_ONCE = 2; // students
 const MOST_CHARACTERS = 50_000; // of the output that is kept for one text
 const ORDER = ["right", "flagged", "stopped", "wrong", "blank"]; // of two texts, the best counts
+const KINDS = ["printed", "error", "markdown"]; // of output; any other is shown as a note
 const book = await (await built("gradebook.json")).json();
 
 /** What a `Runner` needs of a cell, from an export and with no editor. */
@@ -22,13 +23,11 @@ class StoredCell {
     Object.assign(this, { code, outputs: [], room: MOST_CHARACTERS, borrows: "" });
   }
 
-  /** Keep an output. Without its dollar signs, none of it is ever handed to MathJax. */
   show({ kind, text }) {
     text = String(text);
     if (kind === "borrows") this.borrows = text;
     else if ((this.room -= text.length + 1) > 0) {
-      if (kind === "markdown") this.outputs.push({ kind, text: text.replaceAll("$", "") });
-      else this.outputs.push({ kind: ["printed", "error"].includes(kind) ? kind : "note", text });
+      this.outputs.push({ kind: KINDS.includes(kind) ? kind : "note", text });
     }
   }
 

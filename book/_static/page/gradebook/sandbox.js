@@ -27,7 +27,8 @@ export class Late extends Error {}
 function confinedWorker() {
   const { port1, port2 } = new MessageChannel();
   const frame = make("iframe", { sandbox: "allow-scripts", hidden: true, srcdoc: FRAME });
-  frame.onload = () => frame.contentWindow.postMessage(source, "*", [port2]);
+  const begin = () => frame.contentWindow.postMessage(source, "*", [port2]);
+  frame.addEventListener("load", begin, { once: true });
   document.body.append(frame);
   const fail = (message) => worker.onerror(new ErrorEvent("error", { message }));
   let silent = 0;

@@ -10,7 +10,7 @@ const VERDICTS = {
   flagged: ["⚑", "right, but flagged"],
   stopped: ["■", "stopped"],
 };
-const PARTS = { passed: "The answer saved as right", draft: "The draft" };
+const PARTS = { passed: "The ticked answer", draft: "The draft" };
 const MOVES = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
 export const legend = Object.values(VERDICTS)
@@ -19,9 +19,12 @@ export const legend = Object.values(VERDICTS)
 
 function attempt({ part, code, verdict, notes, outputs }) {
   const area = make("div", { class: "live-outputs" });
-  for (const output of outputs) append(area, output);
+  for (const { kind, text } of outputs) {
+    // A formula stays LaTeX: nothing of a student's is handed to MathJax.
+    append(area, { kind, text: kind === "markdown" ? text.replaceAll("$", "") : text });
+  }
   return [
-    make("h3", {}, `${PARTS[part]}: ${VERDICTS[verdict][1]}`),
+    make("h3", {}, `${PARTS[part]} is ${VERDICTS[verdict][1]}`),
     ...notes.map((note) => make("p", { class: "live-failure" }, note)),
     make("pre", { tabindex: 0 }, code),
     area,
@@ -104,6 +107,7 @@ function move(event) {
   do next = table.rows[(down += step[0])]?.cells[(across += step[1])];
   while (next && !next.querySelector("button:not([hidden])"));
   next?.firstChild.focus();
+  next?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 export function makeTable(students, items) {
@@ -112,7 +116,11 @@ export function makeTable(students, items) {
   const table = make(
     "table",
     {},
-    make("thead", {}, make("tr", {}, ...heads.map((head) => make("th", { scope: "col" }, head)))),
+    make(
+      "thead",
+      {},
+      make("tr", {}, ...heads.map((head) => make("th", { scope: "col" }, make("span", {}, head)))),
+    ),
     make("tbody", {}, ...[...rows.values()].map(([element]) => element)),
   );
   const about = { role: "region", "aria-label": "Marks. The arrow keys move between them." };
