@@ -12,16 +12,17 @@ import time
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from playwright.sync_api import Page
 
 from mini_ml_book import notebooks
 from mini_ml_book.exercises import find
 from mini_ml_book.marking.code import Code
+from mini_ml_book.proofs.render.latex import SIGNS
 from mini_ml_book.proofs.working.task import Task, is_exercise
 from tests import BOOK
 from tests.benchmarks.pages import chromium, served
-from tests.site.page.test_page_derivations import workings
 
 EXERCISES = ["2.1", "2.2", "2.3", "3.1", "4.1", "4.5", "5.1", "6.1", "7.5"]
 STEPS = [f"lab6.{step}" for step in range(1, 8)]
@@ -37,6 +38,15 @@ def exercise_cells() -> dict[str, notebooks.ExerciseCell]:
 def tasks(chapter: str) -> list[Task]:
     stated = notebooks.derivations(next(BOOK.glob(f"{chapter}-*.ipynb")))
     return [Task(one) for one in stated if is_exercise(one)]
+
+
+def workings(task: Task, turn: int) -> tuple[list[str], int]:
+    """The book's lines as the page displays them; and the same, with one line made false."""
+    signs = ["" if task.equations else SIGNS[line.relation] for line in task.lines[1:]]
+    lines = [f"{s} {task.names.tex(x.formula)}" for s, x in zip(signs, task.lines[1:], strict=True)]
+    at = turn % len(lines)
+    damage = " - 1000" if task.lines[at + 1].relation[0] == "<" else " + 1000"
+    return ["\n".join(lines), "\n".join([*lines[:at], lines[at] + damage, *lines[at + 1 :]])], at
 
 
 def mistaken(number: str) -> str:
@@ -86,7 +96,7 @@ def sheet(page: Page) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def _student(seed: int, derivations: list[Task]) -> tuple[dict, dict[str, bool]]:
+def _student(seed: int, derivations: list[Task]) -> tuple[dict[str, Any], dict[str, bool]]:
     """A student's answers, and the points that each should earn."""
     draw, answers, points = random.Random(seed), {}, {}
     for number in EXERCISES + STEPS:

@@ -19,9 +19,9 @@ from tests.benchmarks.gradebook import (
     mistaken,
     sheet,
     tasks,
+    workings,
 )
 from tests.site.page.test_page_answers import FIXTURE, RIGHT, WRONG
-from tests.site.page.test_page_derivations import workings
 
 LOOP = (
     "while True:\n    try:\n        while True: print('x' * 1000)\n    except BaseException: pass"

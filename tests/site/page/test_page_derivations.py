@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from mini_ml_book.notebooks import derivations, notebooks
-from mini_ml_book.proofs.render.latex import SIGNS
 from mini_ml_book.proofs.working.task import Task, is_exercise
 from tests import BOOK
+from tests.benchmarks.gradebook import workings
 from tests.site.page.test_page_answers import CHAPTER, export, import_
 
 STEPS = ["d/dz (1+e^-z)^-1", "e^-z/(1+e^-z)^2", "σ(z)(1 - σ(z))"]
@@ -22,15 +22,6 @@ MARK = """async ([scripts, page, workings]) => {
   }
   return reports;
 }"""
-
-
-def workings(task, turn):
-    """The book's lines as the page displays them; and the same, with one line made false."""
-    signs = ["" if task.equations else SIGNS[line.relation] for line in task.lines[1:]]
-    lines = [f"{s} {task.names.tex(x.formula)}" for s, x in zip(signs, task.lines[1:], strict=True)]
-    at = turn % len(lines)
-    damage = " - 1000" if task.lines[at + 1].relation[0] == "<" else " + 1000"
-    return ["\n".join(lines), "\n".join([*lines[:at], lines[at] + damage, *lines[at + 1 :]])], at
 
 
 @pytest.mark.parametrize("half", [0, 1])

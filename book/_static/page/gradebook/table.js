@@ -103,7 +103,8 @@ function move(event) {
   event.stopPropagation(); // the theme would turn the page
   const cell = event.target.closest("td");
   if (!cell) return table.querySelector("button:not([hidden])")?.focus();
-  let [down, across, next] = [cell.parentElement.rowIndex, cell.cellIndex];
+  let [down, across] = [cell.parentElement.rowIndex, cell.cellIndex];
+  let next;
   do next = table.rows[(down += step[0])]?.cells[(across += step[1])];
   while (next && !next.querySelector("button:not([hidden])"));
   next?.firstChild.focus();
