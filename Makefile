@@ -69,6 +69,7 @@ bench: $(INSTALLED)
 bench-site: $(SITE)
 	$(RUN) python -m tests.benchmarks.pages
 	$(RUN) python -m tests.benchmarks.first_verdict
+	$(RUN) python -m tests.benchmarks.gradebook
 
 install: $(MODULES)/.installed
 

@@ -38,7 +38,7 @@ sphinx:
     nb_code_prompt_hide: Hide the code
     myst_heading_anchors: 3
     html_static_path: [book/_static]
-    html_css_files: [book.css, formulas.css, phone.css, print.css, page/problems.css]
+    html_css_files: [book.css, formulas.css, phone.css, print.css]
     html_js_files: [reading.js, place.js]
     templates_path: [book/_ext/templates]
     html_additional_pages: {search: search.html}

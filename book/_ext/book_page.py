@@ -21,6 +21,13 @@ import mini_ml
 import mini_ml_book
 from mini_ml_book.lab_data import export
 
+_STYLES = {
+    PLAYGROUND: "playground/playground",
+    "book/gradebook": "gradebook/gradebook",
+    "book/practice": "problems",
+    "book/teaching": "problems",
+}
+
 
 def _pages(app: Sphinx) -> dict[str, Page]:
     paths = {name: Path(app.env.doc2path(name)) for name in sorted(app.env.found_docs)}
@@ -93,10 +100,8 @@ def _write_files(app: Sphinx, error: Exception | None) -> None:
 
 
 def _add_style(app: Sphinx, name: str, *_: Any) -> None:
-    if name == PLAYGROUND:
-        app.add_css_file("page/playground/playground.css")
-    elif name == "book/gradebook":
-        app.add_css_file("page/gradebook/gradebook.css")
+    if name in _STYLES:
+        app.add_css_file(f"page/{_STYLES[name]}.css")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

@@ -10,6 +10,9 @@ AXE = NODE_MODULES / "axe-core" / "axe.min.js"
 KINDS = [
     "book/index.html",
     "book/setup.html",
+    "book/teaching.html",
+    "book/gradebook.html",
+    "book/slides/02-logistic-regression.html",
     "book/08-multiclass.html",
     "book/labs/03-logistic-regression.html",
     "book/reference/glossary.html",

@@ -62,8 +62,6 @@ function undo() {
 function nameField() {
   const field = make("input", { class: "form-control", autocomplete: "name", maxlength: 60 });
   field.oninput = () => set("name", field.value || null);
-  // Anywhere else, a slash opens the search.
-  field.addEventListener("keydown", (event) => event.key === "/" && event.stopPropagation());
   watch(() => {
     const name = get("name") ?? "";
     if (field.value !== name) field.value = name;

@@ -38,7 +38,7 @@ def test_a_problem_is_marked_worked_and_kept_through_back_and_a_reload(reader):
     expect(page.locator(".practice-working")).to_contain_text("A tie counts as half")
     press(page, "New numbers")
     expect(field).to_have_value("")
-    field.fill(f"{asked(page).parts[0].answer:.3f}")
+    field.press_sequentially(f"{asked(page).parts[0].answer * 1000:.0f}/1000")
     field.press("Enter")
     expect(page.locator("[data-kind=auc] + span")).to_have_text("✗✓")
     page.go_back()
