@@ -4,7 +4,7 @@ import { kinds, text } from "./problems.js";
 import { python } from "./python.js";
 import { get, set } from "./storage.js";
 
-const HOW = "Show your working, and answer to three decimals. $\\log$ is the natural logarithm.";
+const HOW = "Show your working. Round only at the end, to three decimals. $\\log$ is the natural logarithm.";
 const kept = get("homework") ?? {};
 const status = statusLine();
 const papers = make("div", { class: "papers live-outputs", tabindex: 0, role: "region", "aria-label": "Preview" });

@@ -10,6 +10,7 @@ from mini_ml_book.practice.writing import (
     chain,
     dot,
     frac,
+    matrix,
     num,
     samples,
     signed,
@@ -76,7 +77,7 @@ def mahalanobis(rng: Random) -> Problem:
     det, Sigma = a * d - c * c, np.array([[a, c], [c, d]])
     require(det > 0)
     at_mean, at_x = plain.gaussian_log_density(np.array([mu, mu + gap]), mu, Sigma)
-    squared = 2 * (at_mean - at_x)
+    squared, product = 2 * (at_mean - at_x), det * np.linalg.solve(Sigma, gap)
     return Problem(
         [
             rf"A class has the mean $\boldsymbol\mu = {vector(mu)}$. Its two features have the "
@@ -87,7 +88,8 @@ def mahalanobis(rng: Random) -> Problem:
             Part(
                 "Its Mahalanobis distance from the class",
                 np.sqrt(squared),
-                "Put the inverse of the covariance matrix between two copies of the gap.",
+                r"With $\mathbf v = \mathbf x - \boldsymbol\mu$, it is the root of "
+                r"$\mathbf v^\top \boldsymbol\Sigma^{-1} \mathbf v$.",
                 (squared, "That is the square of the distance."),
                 (np.sqrt(gap @ Sigma @ gap), "Use the *inverse* of the covariance matrix."),
                 (
@@ -97,16 +99,14 @@ def mahalanobis(rng: Random) -> Problem:
             )
         ],
         [
-            rf"The gap is $\mathbf x - \boldsymbol\mu = {vector(gap)}$. To invert the covariance "
-            "matrix, swap its diagonal, change the sign of the rest, and divide by the "
-            "determinant.",
+            rf"The gap is $\mathbf v = \mathbf x - \boldsymbol\mu = {vector(gap)}$, and the "
+            rf"covariance matrix is $\boldsymbol\Sigma = {matrix(Sigma)}$. To invert it, swap the "
+            "two variances, change the sign of the covariance, and divide by the determinant.",
             chain(r"\det \boldsymbol\Sigma", rf"{a} \times {d} - {term(c)}^2", det),
-            rf"$\boldsymbol\Sigma^{{-1}} = {frac(1, det)} \begin{{pmatrix}} {d} & {-c} \\ {-c} & "
-            rf"{a} \end{{pmatrix}}$",
-            "This matrix, before we divide, takes the gap to "
-            f"${vector(det * np.linalg.solve(Sigma, gap))}$. Take the dot product of that with "
-            "the gap.",
-            chain(r"\Delta^2", frac(dot(gap, det * np.linalg.solve(Sigma, gap)), det), squared),
+            rf"$\boldsymbol\Sigma^{{-1}} \mathbf v = {frac(1, det)} {matrix([[d, -c], [-c, a]])}"
+            rf" {matrix(gap[:, None])}$ ${{}}= {frac(1, det)} {matrix(product[:, None])}$",
+            r"The square of the distance is the dot product of $\mathbf v$ with that.",
+            chain(r"\Delta^2", frac(dot(gap, product), det), squared),
             chain(r"\Delta", rf"\sqrt{{{num(squared)}}}", np.sqrt(squared)),
         ],
     )
@@ -120,7 +120,7 @@ def lda(rng: Random) -> Problem:
     require(mu_0 % 1 == mu_1 % 1 == 0 and mu_0 < mu_1)
     gaps, model = x - np.array([mu_0, mu_1])[y], plain.LinearDiscriminantAnalysis().fit(X, y)
     variance, p = plain.covariance(gaps[:, None])[0, 0], model.predict_proba(np.array([[q]]))[0, 1]
-    z, squares = np.log(p / (1 - p)), (q - np.array([mu_0, mu_1])) ** 2
+    z, squares = np.log(p / (1 - p)), f"({q} - {num(mu_0)})^2 - ({q} - {num(mu_1)})^2"
     return Problem(
         [
             "Fit LDA to these samples by maximum likelihood: the priors are the shares of the "
@@ -147,18 +147,9 @@ def lda(rng: Random) -> Problem:
             f"The means of the classes are {num(mu_0)} and {num(mu_1)}. Square each sample's gap "
             "from its own.",
             chain(r"\sigma^2", frac(total(gaps**2), 5), variance),
-            "The log-odds begin as the log of the ratio of the priors. To that we add the squared "
-            r"gap to class 0's mean, less the squared gap to class 1's, over $2\sigma^2$.",
-            chain(
-                "z",
-                total(
-                    [
-                        rf"\log {frac(2, 3)}",
-                        frac(f"{num(squares[0])} - {num(squares[1])}", dot([2], [variance])),
-                    ]
-                ),
-                z,
-            ),
+            r"The log-odds of class 1 are $\log \frac{\pi_1}{\pi_0} + \frac{(x - \mu_0)^2 - "
+            r"(x - \mu_1)^2}{2\sigma^2}$, and the sigmoid turns them into a probability.",
+            chain("z", rf"\log {frac(2, 3)} + {frac(squares, dot([2], [variance]))}", z),
             chain("p", frac(1, f"1 + e^{{{num(-z)}}}"), p),
         ],
     )
@@ -187,7 +178,7 @@ def naive_bayes(rng: Random) -> Problem:
         ],
         [
             Part(
-                f"The smoothed probability of type {a} in class {k}",
+                rf"The smoothed $P(\text{{type {a}}} \mid y = {k})$",
                 smoothed[k, 0],
                 "Add 1 to the count of every type in that class.",
                 (counts[k, 0] / sizes[k], "Add 1 to every count first."),

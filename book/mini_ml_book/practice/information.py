@@ -124,7 +124,7 @@ def maximum_entropy(rng: Random) -> Problem:
                 f"The probability of face {faces}",
                 p[-1],
                 equal,
-                (1 - known, "The higher faces share that."),
+                (1 - known, f"That is the total for faces {low + 1} to {faces}."),
             ),
             Part(
                 r"The multiplier $\lambda$",
@@ -218,13 +218,13 @@ def output_code(rng: Random) -> Problem:
                 (away.argmax() + 1, "That code word is the farthest."),
             ),
             Part(
-                "The Hamming distance from the answers to its code word",
+                "The Hamming distance from the answers to that class's code word",
                 away.min(),
                 "Count the places in which they differ.",
                 (7 - away.min(), "Those are the places in which they agree."),
             ),
             Part(
-                "The distance of the code",
+                "The distance of the code, among the three code words",
                 min(apart),
                 "Compare the code words with one another.",
                 (max(apart), "The two *nearest* code words decide."),

@@ -229,7 +229,7 @@ def softmax(rng: Random) -> Problem:
             Part(
                 f"The slope of the loss with respect to $z_{y}$",
                 slopes[y - 1],
-                "It is the probability less the one-hot label.",
+                "It is the probability minus the one-hot label.",
                 (-slopes[y - 1], "Raising the true class's score lowers the loss: mind the sign."),
                 (p[y - 1], "For the true class, subtract 1."),
             ),
@@ -317,7 +317,7 @@ def hinge_loss(rng: Random) -> Problem:
             ),
         ],
         [
-            "Find each score. A sample pays for as much as $yz$ falls short of 1.",
+            "Find each score. The hinge loss is $1 - yz$ if $yz < 1$, and otherwise 0.",
             samples({"$z$": z, "$yz$": margins, "hinge loss": losses}),
             chain(r"\text{sum}", total(losses), losses.sum()),
             "The distance is the size of the score over the length of the weights.",

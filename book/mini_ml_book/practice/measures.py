@@ -1,5 +1,6 @@
 """Problems on measuring predictions: chapters 4, 9, 17 and 19."""
 
+from fractions import Fraction
 from random import Random
 
 import numpy as np
@@ -35,7 +36,7 @@ def confusion_matrix(rng: Random) -> Problem:
             Part(
                 "Precision",
                 precision,
-                "Of those predicted positive, what share is?",
+                "Of those predicted positive, what share is truly positive?",
                 (recall, "That is the recall. Divide by all that were *predicted* positive."),
             ),
             Part(
@@ -114,7 +115,7 @@ def f1_averages(rng: Random) -> Problem:
     bottom, support = 2 * tp + fp + fn, tp + fn
     f1 = 2 * tp / bottom
     how = {
-        "macro": "gives each label an equal say",
+        "macro": "gives each label the same weight",
         "micro": "adds up the counts first",
         "weighted": "weighs each label by its support, TP + FN",
     }
@@ -129,7 +130,7 @@ def f1_averages(rng: Random) -> Problem:
                 scores[name],
                 f"This average {how[name]}.",
                 *(
-                    (scores[other], f"That is {other} F1. This one {how[name]}.")
+                    (scores[other], f"That is {other} F1. {name.title()} F1 {how[name]}.")
                     for other in how
                     if other != name
                 ),
@@ -250,21 +251,27 @@ def isotonic_regression(rng: Random) -> Problem:
     mixed = [np.flatnonzero(fitted == level) for level in np.unique(fitted) if 0 < level < 1]
     require(len(mixed) == 2)
     asked = [rng.choice(list(block)) for block in mixed]
+    steps = {
+        f"after {i}": [str(Fraction(mean).limit_denominator(8)) for mean in means] + [""] * (8 - i)
+        for i in range(2, 9)
+        if (means := plain.pool_violators(y[:i], np.ones(i)))[-1] != y[i - 1] or i == 8
+    }
     return Problem(
         ["Fit isotonic regression to these scores and labels.", samples({"score": z, "$y$": y})],
         [
             Part(
                 f"The calibrated probability of sample {i + 1}",
                 fitted[i],
-                "Wherever the means fall from left to right, merge the two blocks. Then look back "
-                "again.",
-                (y[i], "That is its label. It lies in a block that has been merged."),
+                "Pool two neighbouring blocks if the left mean is higher. Repeat until none is.",
+                (y[i], "That is its label. It lies in a block that has been pooled."),
             )
             for i in asked
         ],
         [
-            "Begin with each label as a block of its own. Wherever a block's mean is above that "
-            "of the next, merge the two. When no fall is left, two runs of samples share a mean.",
+            "Take the labels from left to right, each as a new block. While the block before it "
+            "has a higher mean, pool the two. Each row shows the means after such a step.",
+            samples(steps),
+            "Two runs of samples end with a shared mean.",
             *(
                 chain(
                     rf"\text{{samples {b[0] + 1} to {b[-1] + 1}}}",
@@ -273,6 +280,5 @@ def isotonic_regression(rng: Random) -> Problem:
                 )
                 for b in mixed
             ),
-            samples({"probability": [f"{level:.3g}" for level in fitted]}),
         ],
     )

@@ -103,7 +103,7 @@ def gini_split(rng: Random) -> Problem:
             "weighs each side by its share of the samples.",
             table(
                 "threshold",
-                ["left", "right", "score"],
+                ["Gini, left", "Gini, right", "score"],
                 {num(t): [*two, s] for t, two, s in zip(thresholds, sides, scores, strict=True)},
             ),
             f"The lowest score is at {num(thresholds[best])}, which sends {best + 1} of the {n} "
@@ -131,16 +131,19 @@ def weakest_link(rng: Random) -> Problem:
     return Problem(
         [
             "The root of a tree splits into the nodes A and B. A splits into the leaves C and D, "
-            "and B into E and F. The table gives what each node would add to the cost $R$ if it "
-            "were a leaf.",
+            "and B into E and F. The table gives each node's term in $R$, if it were a leaf. "
+            r"A tree's total cost is $R(T) + \alpha\lvert T\rvert$.",
             table("node", ["root", *"ABCDEF"], {"$R$": [top, *inner, *costs]}),
         ],
         [
             Part(
-                r"The price $\alpha$ at which the root alone costs as much as the whole tree",
+                r"The price $\alpha$ at which the root alone and the whole tree cost the same",
                 prices[2],
                 "Divide the saving in $R$ by the number of extra leaves.",
-                ((top - costs.sum()) / 4, "The root alone is one leaf, so the tree *adds* three."),
+                (
+                    (top - costs.sum()) / 4,
+                    "Divide the root's saving by its *extra* leaves, $4 - 1$.",
+                ),
                 (top - inner.sum(), "Compare the root with the four leaves, and not with A and B."),
             ),
             Part(
@@ -152,9 +155,20 @@ def weakest_link(rng: Random) -> Problem:
         ],
         [
             "A node's price is what its subtree saves, for each leaf that it adds.",
-            chain(r"\alpha_A", f"{num(inner[0])} - ({total(costs[:2])})", prices[0]),
-            chain(r"\alpha_B", f"{num(inner[1])} - ({total(costs[2:])})", prices[1]),
-            chain(r"\alpha_{\text{root}}", frac(total([top, -costs.sum()]), "4 - 1"), prices[2]),
+            *(
+                chain(
+                    rf"\alpha_{{\text{{{name}}}}}",
+                    frac(f"{num(own)} - ({total(some)})", f"{len(some)} - 1"),
+                    price,
+                )
+                for name, own, some, price in zip(
+                    ["A", "B", "root"],
+                    [*inner, top],
+                    [costs[:2], costs[2:], costs],
+                    prices,
+                    strict=True,
+                )
+            ),
             f"The weakest link is {['A', 'B', 'the root'][np.argmin(prices)]}, at {num(least)}.",
         ],
     )
@@ -238,7 +252,10 @@ def adaboost_round(rng: Random) -> Problem:
                 new[i],
                 r"Multiply by $e^{-\alpha y h}$, and scale the weights to add up to 1.",
                 (raw[i], "Scale the new weights to add up to 1."),
-                (turned[i] / turned.sum(), "A mistake *gains* weight."),
+                (
+                    turned[i] / turned.sum(),
+                    "Mind the sign: a mistake gains weight, and a right answer loses some.",
+                ),
             ),
         ],
         [
@@ -277,7 +294,10 @@ def nearest_neighbours(rng: Random) -> Problem:
                 "The distance to the farthest voter",
                 d[near[-1]],
                 "Find all six distances, and put them in order.",
-                (np.sort(plain.minkowski(q, X, 3 - p))[k - 1], f"That is not the {name} distance."),
+                (
+                    np.sort(plain.minkowski(q, X, 3 - p))[k - 1],
+                    f"Use the {name} distance, and take the third smallest.",
+                ),
             ),
             Part(
                 "Class 1's share of equal votes",

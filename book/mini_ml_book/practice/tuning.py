@@ -40,7 +40,7 @@ def bias_and_variance(rng: Random) -> Problem:
                 (bias**2 + variance, "Take the mean of the predictions *before* you square."),
             ),
             Part(
-                "The variance",
+                "The variance of the model",
                 variance,
                 "It is the mean squared gap from the mean prediction.",
                 (variance * 4 / 3, "These four are all the cases, so divide by 4."),
@@ -92,6 +92,7 @@ def proximal_step(rng: Random) -> Problem:
             for j in range(3)
         ],
         [
+            r"The threshold is $t = \eta/(Cn)$.",
             chain("t", frac(eta, dot([C], [n])), t),
             r"Subtract $\eta$ times each slope. Then move each weight towards 0 by $t$, and stop "
             "at 0.",

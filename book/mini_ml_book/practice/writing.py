@@ -50,6 +50,11 @@ def vector(values: Iterable[Any]) -> str:
     return f"({', '.join(map(num, values))})"
 
 
+def matrix(rows: Iterable[Iterable[Any]]) -> str:
+    body = r" \\ ".join(" & ".join(map(num, row)) for row in rows)
+    return rf"\begin{{pmatrix}} {body} \end{{pmatrix}}"
+
+
 def chain(*sides: Any) -> str:
     """Equal formulas, and last their value. A narrow window can break the line between them."""
     first, *middle, value = sides
