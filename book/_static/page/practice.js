@@ -80,7 +80,7 @@ function card(kind, seed, inReview, { question, labels, working }) {
   const check = async () => {
     const sent = typed();
     const marks = await call("check", kind.name, seed, ...sent);
-    if (!marks || !solution.isConnected || String(sent) !== String(typed())) return;
+    if (!marks || area.inert || !solution.isConnected || String(sent) !== String(typed())) return;
     marks.forEach(([verdict, remark], at) => {
       const waits = !sent[at].trim() && sent.join("").trim(); // the reader checks a part at a time
       parts[at].hint.replaceChildren(waits ? "" : text(remark, verdict));

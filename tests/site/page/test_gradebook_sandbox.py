@@ -8,6 +8,7 @@ import pytest
 
 from tests.benchmarks.gradebook import exercise_cells, export
 from tests.site.test_firefox import firefox  # noqa: F401
+from tests.site.test_webkit import webkit  # noqa: F401
 
 NETWORK = {"fetch", "request", "import", "scripts", "socket", "events", "font"}
 STORAGE = {"caches", "database", "files", "channel"}
@@ -60,7 +61,7 @@ js.importScripts(script('''
 """
 RUN = """async ([scripts, answer, guarded]) => {
   indexedDB.open("lecturer");
-  await (await navigator.storage.getDirectory()).getFileHandle("lecturer", { create: true });
+  await (await navigator.storage?.getDirectory())?.getFileHandle("lecturer", { create: true });
   const channel = new BroadcastChannel("lecturer");
   channel.onmessage = () => channel.postMessage("The lecturer.");
   let module = `${scripts}gradebook/sandbox.js`;
@@ -105,7 +106,7 @@ def listener():
         server.shutdown()
 
 
-def probe(evaluate, site, listener, guarded):
+def probe(evaluate, site, listener, guarded, lacking=frozenset()):
     address, asked = listener
     scripts = {who: PROBES.replace("SERVER", f"{address}/{who}") for who in ("own", "nested")}
     values = [f"{site}_static/page/", ANSWER.format(**scripts), guarded]
@@ -115,8 +116,8 @@ def probe(evaluate, site, listener, guarded):
     if guarded:
         assert (asked, found) == (set(), [set(), set()])
     else:
-        assert asked == {f"/{who}/{name}" for who in scripts for name in NETWORK}
-        assert found == [STORAGE, STORAGE]
+        assert asked == {f"/{who}/{name}" for who in scripts for name in NETWORK - lacking}
+        assert found == [STORAGE - lacking] * 2
 
 
 @pytest.mark.parametrize("guarded", [True, pytest.param(False, marks=pytest.mark.deep)])
@@ -133,6 +134,17 @@ def test_only_the_guards_keep_python_from_the_network_and_the_sites_storage(
 @pytest.mark.parametrize("guarded", [True, False])
 def test_the_guards_hold_in_firefox(firefox, site, listener, guarded):  # noqa: F811
     probe(firefox.evaluate, site, listener, guarded)
+
+
+@pytest.mark.deep
+@pytest.mark.parametrize("guarded", [True, False])
+def test_the_guards_hold_in_webkit(webkit, site, listener, guarded):  # noqa: F811
+    def evaluate(promise):
+        return webkit.ask("/execute/sync", script=f"return {promise}", args=[])
+
+    webkit.ask("/timeouts", script=170_000)
+    webkit.ask("/url", url=f"{site}book/gradebook.html")
+    probe(evaluate, site, listener, guarded, lacking={"files", "font"})  # even with no guards
 
 
 @pytest.mark.deep
