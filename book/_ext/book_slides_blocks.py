@@ -1,14 +1,14 @@
 """Choose from a section of a built chapter what its slides show. All its prose becomes notes.
 
 The exhibits are figures, derivations, listings, displayed formulas, tables, printed results, lists
-and common slips. Of the prose, a slide shows the sentences that define a term, lead to an exhibit
-or say what it means. Heights are estimates, in pixels; ``slides.js`` makes the last adjustment.
+and common slips. Of a paragraph, a slide shows enough to define its terms, lead to an exhibit
+or say what that means. Heights are estimates, in pixels; ``slides.js`` makes the last adjustment.
 """
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import ceil, inf
 
 from bs4 import Tag
@@ -162,24 +162,20 @@ def _points(paragraph: Tag, before: str, leads: str, whole: bool) -> Iterator[Bl
     defined = max((at for at, s in enumerate(html) if _DEFINES.search(s)), default=-1)
     whole |= leads in ("terms", "first-line", "formula")  # it explains their symbols
     whole |= follows and words(paragraph).startswith(("Take ", "Try "))  # a case to do by hand
-    keep = [whole or at <= defined or not first <= at < last for at in range(len(said))]
-    for at in range(len(said) - 1, 0, -1):  # "This" needs the sentence before it
-        if keep[at] and (_LOOKS_BACK.match(said[at]) or at == 1 or keep[at - 2]):
-            keep[at - 1] = True
-    for at in range(1, len(said)):  # a question needs its answer, and a reason its conclusion
-        goes_on = said[at - 1].endswith("?") or len(said[at - 1]) < 45 or said[at].startswith("So ")
-        keep[at] |= keep[at - 1] and goes_on
-    marks = ["k" if kept else " " for kept in keep]
-    turns = [at for at in range(first, last + 1) if at < len(said) and keep[at]]
-    if follows and leads:  # the paragraph turns from one exhibit to the next
-        for at in [at for at in turns if not _LOOKS_BACK.match(said[at])][:1]:
-            marks[at] = "K"
-    for run in re.finditer("[kK]k*", "".join(marks)):
-        point = "".join(f'<span class="sentence">{s}</span>' for s in html[run.start() : run.end()])
-        ends = bool(leads) and run.end() == len(said)
-        tie = (0.5 if ends else 1.5) * (follows and run.start() == 0)
+    # Only a paragraph's end is left out, since a sentence may lean on any before it.
+    end = len(said) if whole or last < len(said) else min(max(first, defined + 1), len(said))
+    while 0 < end < len(said):  # a question needs its answer, and a reason its conclusion
+        if not (said[end - 1][-1:] == "?" or len(said[end - 1]) < 45 or said[end][:3] == "So "):
+            break
+        end += 1
+    turns = [at for at in range(first, min(last + 1, end)) if not _LOOKS_BACK.match(said[at])]
+    turn = turns[0] if follows and leads and turns else 0  # from one exhibit to the next
+    for start, stop in pairwise(sorted({0, turn, end})):
+        point = "".join(f'<span class="sentence">{s}</span>' for s in html[start:stop])
+        ends = bool(leads) and stop == len(said)
+        tie = (0.5 if ends else 1.5) * (follows and start == 0)
         tie += 6 * words(point)[0].islower() * (before == "formula")
-        waits = (asks and ends) or _ASKS.search(said[run.end() - 1])
+        waits = (asks and ends) or _ASKS.search(said[stop - 1])
         yield Block("point", point, _text_height(point), tie, bool(waits))
 
 
