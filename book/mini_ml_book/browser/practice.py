@@ -56,8 +56,7 @@ def roll(send: Send, pasted: str) -> list[str] | str:
 
 
 def sheet(send: Send, word: str, name: str, *kinds: str) -> dict[str, Any]:
-    """One student's problems, and a short code that differs if any of them does."""
-    problems = [_shown(KINDS[kind].draw(f"{_plain(word)} {_plain(name)}")) for kind in kinds]
-    # Made from what the sheet shows, so that it tells a student nothing more.
-    questions = "".join(problem["question"] + "".join(problem["labels"]) for problem in problems)
-    return {"problems": problems, "code": sha256(questions.encode()).hexdigest()[:4].upper()}
+    """One student's problems, and a short code by which to match their sheet and key."""
+    seed = f"{_plain(word)} {_plain(name)}"
+    code = sha256(" ".join([seed, *kinds]).encode()).hexdigest()[:4].upper()
+    return {"problems": [_shown(KINDS[kind].draw(seed)) for kind in kinds], "code": code}

@@ -137,4 +137,5 @@ addEventListener("drop", (event) => {
   event.preventDefault();
   dropped(event.dataTransfer).then(add).catch(fail);
 });
+addEventListener("change", ({ target }) => (unsaved ||= target.matches(".gradebook-answer input")));
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
