@@ -43,7 +43,8 @@ _KEPT = (
     "directly under `class`, or random numbers with no seed."
 )
 _UNSEEDED = (
-    "We ran this case twice and got two different results. Draw with `rng`, not `np.random`."
+    "We ran this case twice and got two different results. Draw with `rng`, not `np.random`, so "
+    "that the same seed gives the same result."
 )
 _WHOLE = (
     "This case passes if `{}` holds floats, but here it holds integers. An array of integers "
