@@ -36,7 +36,7 @@ def _math(tex: str) -> str:
     return f'<span class="math notranslate nohighlight">\\({escape(tex)}\\)</span>'
 
 
-def _prose(text: str) -> str:
+def prose_html(text: str) -> str:
     """HTML for text that may hold $formulas$ and **bold** words."""
     pieces = re.split(rf"\$(.+?)\$({_PUNCTUATION}*)", text, flags=re.DOTALL)
     html = escape(pieces[0])
@@ -46,7 +46,7 @@ def _prose(text: str) -> str:
 
 
 def _reason(text: str) -> str:
-    html = _prose(text)
+    html = prose_html(text)
     for anchor, words in _RULES.items():
         html = re.sub(words, rf'<a href="refresher.html#{anchor}">\g<0></a>', html, count=1)
     return html
@@ -67,7 +67,7 @@ def _offer(stated: Mapping[str, Any]) -> str:
 
 def verdict_html(chain: Mapping[str, Any]) -> str:
     """How strong a proof is, above a fold with what it assumes and defines."""
-    html = _prose(f"{chain['verdict']} {chain.get('argued', '')}".strip())
+    html = prose_html(f"{chain['verdict']} {chain.get('argued', '')}".strip())
     lists = {"Given": chain.get("assumptions", []), "Here": chain.get("definitions", [])}
     if any(lists.values()):
         entries = "".join(
@@ -99,7 +99,7 @@ def chain_html(chain: Mapping[str, Any]) -> str:
             "</div></div>"
         )
     name = chain["name"]
-    anchor = f' id="{result_id(name)}" data-name="{escape(_prose(name))}"' if name else ""
+    anchor = f' id="{result_id(name)}" data-name="{escape(prose_html(name))}"' if name else ""
     offer = _offer(chain["task"]) if is_exercise(chain["task"]) else ""
     return (
         f'<div class="derivation"{anchor}>{offer}'

@@ -8,6 +8,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+from book_formulas import prose_html
 from book_terms import GLOSSARY, Term, find_term, read_terms
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -49,9 +50,7 @@ def _mark(app: Sphinx, page: nodes.document, name: str) -> None:
 
 
 def _template(term: Term, glossary: str) -> str:
-    formula = r'<span class="math notranslate">\\(\1\\)</span>'
-    meaning = re.sub(r"\$(.+?)\$", formula, escape(term.meaning))
-    meaning = re.sub("`(.+?)`", r"<code>\1</code>", meaning)
+    meaning = re.sub("`(.+?)`", r"<code>\1</code>", prose_html(term.meaning))
     return (
         f'<template id="{_anchor(term.english)}"><b>{escape(term.english)}</b> '
         f'<span lang="zh-Hans">{escape(term.chinese.replace(", ", "、"))}</span> '

@@ -9,12 +9,9 @@ from playwright.sync_api import expect
 from mini_ml_book.browser.practice import sheet
 from mini_ml_book.practice import KINDS
 from tests import BOOK
+from tests.site.page.test_page_derivations import press
 
 NAMES = ["Student 1", "学生二", "<img src=x> **$x$**"]
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def asked(page):
