@@ -42,7 +42,7 @@ function show() {
     list([...faults, ...zips.map((path) => `${path}: Unpack this file, and add its folder.`)]),
     others.length ? make("details", {}, passedOver, list(others)) : "",
   );
-  table = makeTable(students, items);
+  table = makeTable(students, items, () => (unsaved = true));
   results.replaceChildren(...(students.length && items.length ? [table.element, key] : []));
   showProgress();
 }
@@ -137,5 +137,4 @@ addEventListener("drop", (event) => {
   event.preventDefault();
   dropped(event.dataTransfer).then(add).catch(fail);
 });
-addEventListener("change", ({ target }) => (unsaved ||= target.matches(".gradebook-answer input")));
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());

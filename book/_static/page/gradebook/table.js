@@ -69,10 +69,11 @@ function showAnswer(student, item, changed) {
 }
 
 /** A student's row, and the function that brings it up to date. */
-function row(student, items) {
+function row(student, items, onCount) {
+  const changed = () => (update(), onCount());
   const sum = make("td");
   const buttons = items.map((item) =>
-    button("", () => showAnswer(student, item, update), { class: false, tabindex: -1 }),
+    button("", () => showAnswer(student, item, changed), { class: false, tabindex: -1 }),
   );
   function update() {
     sum.textContent = total(student, items);
@@ -111,8 +112,9 @@ function move(event) {
   next?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
-export function makeTable(students, items) {
-  const rows = new Map(students.map((student) => [student, row(student, items)]));
+/** `onCount` is called when the lecturer counts a flagged answer, or takes that back. */
+export function makeTable(students, items, onCount) {
+  const rows = new Map(students.map((student) => [student, row(student, items, onCount)]));
   const heads = ["Name", `Total of ${items.length}`, ...items.map(({ heading }) => heading)];
   const table = make(
     "table",
