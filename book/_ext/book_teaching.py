@@ -23,8 +23,10 @@ def kinds() -> str:
         (section.chapter.partition(".")[0], section.anchor): section for section in sections()
     }
     listed = [
-        {"name": kind.name, "title": kind.title, "chapter": kind.chapter}
-        | {
+        {
+            "name": kind.name,
+            "title": kind.title,
+            "chapter": kind.chapter,
             "page": section.page.removeprefix("../"),
             "anchor": kind.anchor,
             "heading": section.heading,
@@ -63,13 +65,17 @@ def _unit(path: Path) -> _Unit:
 def _even(units: Sequence[_Unit], weeks: int) -> list[Sequence[_Unit]]:
     """Cut the units, in order, into the weeks whose times have the least variance."""
 
+    def cost(week: Sequence[_Unit]) -> int:
+        return sum(unit.minutes for unit in week) ** 2
+
     @cache
     def best(start: int, left: int) -> tuple[int, list[Sequence[_Unit]]]:
+        if left == 1:
+            return cost(units[start:]), [units[start:]]
         ways = []
-        for end in range(start + 1, len(units) - left + 2) if left > 1 else [len(units)]:
-            cost, later = best(end, left - 1) if left > 1 else (0, [])
-            week = units[start:end]
-            ways.append((cost + sum(unit.minutes for unit in week) ** 2, [week, *later]))
+        for end in range(start + 1, len(units) - left + 2):
+            rest, later = best(end, left - 1)
+            ways.append((cost(units[start:end]) + rest, [units[start:end], *later]))
         return min(ways)
 
     return best(0, weeks)[1]

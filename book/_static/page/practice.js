@@ -21,7 +21,8 @@ function record(kind, seed, right) {
 
 /** The chapters in which the reader has typed an answer, also in a lab or here. */
 function begun() {
-  const worked = book.filter(({ items }) => items.some(({ id }) => load(id).draft ?? load(id).passed));
+  const typed = ({ draft, passed }) => draft ?? passed;
+  const worked = book.filter(({ items }) => items.some(({ id }) => typed(load(id))));
   const numbers = worked.map(({ name }) => parseInt(name.split("/").pop()));
   numbers.push(...kinds.filter((kind) => tries(kind).length).map(({ chapter }) => chapter));
   return [...new Set(kinds.map(({ chapter }) => chapter))].filter((n) => numbers.includes(n));
@@ -29,7 +30,8 @@ function begun() {
 
 /** A kind has one lot, and two more for each miss in its last three tries. */
 function reviewed(last) {
-  const chapters = begun().length ? begun() : [kinds[0].chapter];
+  const chapters = begun();
+  if (!chapters.length) chapters.push(kinds[0].chapter);
   const open = kinds.filter(({ chapter }) => chapters.includes(chapter));
   const misses = (kind) => tries(kind).slice(-3).filter(([, right]) => !right).length;
   const lots = open
@@ -59,8 +61,11 @@ function card(kind, seed, inReview, { question, labels, working }) {
     const [name, hint] = [text(label), make("div", { id: `hint-${at}`, "aria-live": "polite" })];
     name.id = `part-${at}`;
     const input = make("input", {
-      ...{ value: kept.typed?.[at] ?? "", maxlength: 60, autocomplete: "off" },
-      ...{ "aria-labelledby": name.id, "aria-describedby": hint.id },
+      value: kept.typed?.[at] ?? "",
+      maxlength: 60,
+      autocomplete: "off",
+      "aria-labelledby": name.id,
+      "aria-describedby": hint.id,
       oninput: () => (hint.replaceChildren(), keep({ typed: typed(), checked: false })),
     });
     return { input, hint, row: make("div", { class: "practice-part" }, name, input, hint) };

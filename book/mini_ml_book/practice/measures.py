@@ -108,9 +108,8 @@ def auc(rng: Random) -> Problem:
 @kind(9, "three-averages-of-f1", "Macro, micro and weighted F1")
 def f1_averages(rng: Random) -> Problem:
     tp, (fp, fn) = whole(rng, 1, 4, 3) * [10, 3, 1], whole(rng, 1, 8, 2, 3)
-    row = np.arange(60)[
-        :, None
-    ]  # the false negatives come first, then the true and false positives
+    # In each label's column come its false negatives, and then its true and false positives.
+    row = np.arange(60)[:, None]
     scores = plain.f1_averages(1 * (row < fn + tp), 1 * ((fn <= row) & (row < fn + tp + fp)))
     bottom, support = 2 * tp + fp + fn, tp + fn
     f1 = 2 * tp / bottom
